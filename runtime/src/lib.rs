@@ -1,0 +1,88 @@
+//! A minimal Objective-C runtime that does what Apple's objc4 does with categories, `+load` and
+//! `+initialize`.
+//!
+//! The embedder plays the dynamic loader and the processor. It [maps](Runtime::map_images) and
+//! [starts](Runtime::start_image) images, and its [`Host`] runs method bodies, which may call back
+//! in. The runtime is single-threaded: it takes no locks and never waits.
+//!
+//! ```
+//! use objc_model::{Category, ClassDef, Host, Image, Imp, Members, Receiver, Runtime, Sel};
+//!
+//! struct Recorder(Vec<Imp>);
+//!
+//! impl Host for Recorder {
+//!     type Error = &'static str;
+//!
+//!     fn call(&mut self, _: &mut Runtime, imp: Imp, _: Receiver, _: Sel) -> Result<(), Self::Error> {
+//!         self.0.push(imp);
+//!         Ok(())
+//!     }
+//!
+//!     fn forward(&mut self, _: &mut Runtime, _: Receiver, _: Sel) -> Result<(), Self::Error> {
+//!         Err("unrecognized selector")
+//!     }
+//! }
+//!
+//! let run = |imp| Members { instance_methods: vec![("run", imp)], ..Members::default() };
+//! let image = Image {
+//!     classes: vec![ClassDef { name: "Person", members: run(Imp(1)), ..ClassDef::default() }],
+//!     categories: vec![Category { class: "Person", name: "Fast", members: run(Imp(2)) }],
+//!     ..Image::default()
+//! };
+//!
+//! let mut runtime = Runtime::new();
+//! runtime.map_images(&[image])?;
+//! let person = runtime.class("Person").unwrap();
+//! let run = runtime.selector("run");
+//!
+//! let mut host = Recorder(Vec::new());
+//! runtime.send(&mut host, Receiver::Instance(person), run)?;
+//! assert_eq!(host.0, [Imp(2)], "the category answers");
+//! assert!(runtime.implementations(person, run).eq([Imp(2), Imp(1)]), "and replaces nothing");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod cache;
+mod class;
+mod image;
+mod inspect;
+mod load;
+mod map;
+mod message;
+mod methods;
+mod names;
+mod verify;
+
+pub use class::Class;
+pub use image::{Category, ClassDef, Extension, Image, Members, NonLazy};
+pub use load::ImageId;
+pub use map::Attach;
+pub use message::{Host, Receiver};
+pub use methods::{Imp, Sel};
+pub use verify::ImageError;
+
+/// The classes, selectors and pending `+load`s of one process.
+///
+/// A [`Class`], [`Sel`] or [`ImageId`] means something only to the runtime that made it. Another
+/// runtime may panic on it.
+#[derive(Clone, Debug, Default)]
+pub struct Runtime {
+    selectors: names::Names,
+    /// Numbered as the classes are.
+    class_names: names::Names,
+    classes: class::Classes,
+    loads: load::Loads,
+}
+
+impl Runtime {
+    /// A runtime with no classes. Root classes come in images, like any other.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The selector with this name, registered if it is new (`sel_registerName`).
+    pub fn selector(&mut self, name: &str) -> Sel {
+        Sel(self.selectors.intern(name))
+    }
+}

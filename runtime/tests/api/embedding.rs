@@ -1,0 +1,57 @@
+use objc_model::{Image, NonLazy, Receiver, Runtime};
+
+use crate::{Recorder, category, class, image};
+
+fn four_loads() -> Image<'static> {
+    image(
+        vec![class("A", None, &[("+load", 1)]), class("B", None, &[("+load", 2)])],
+        vec![category("A", &[("+load", 3)]), category("B", &[("+load", 4)])],
+    )
+}
+
+#[test]
+fn the_linkers_non_lazy_lists_decide_what_loads() {
+    let non_lazy = Some(NonLazy { classes: vec![1, 0], categories: vec![1] });
+    let (mut runtime, mut host) = (Runtime::new(), Recorder::default());
+    let ids = runtime.map_images(&[Image { non_lazy, ..four_loads() }]).unwrap();
+    runtime.start_image(&mut host, ids[0]).unwrap();
+    assert_eq!(host.calls, [2, 1, 4]);
+}
+
+#[test]
+fn a_failing_load_loses_and_repeats_none_of_the_others() {
+    for failing in 1..=4 {
+        let mut runtime = Runtime::new();
+        let mut host = Recorder { fails_on: Some(failing), ..Recorder::default() };
+        let ids = runtime.map_images(&[four_loads()]).unwrap();
+        assert_eq!(runtime.start_image(&mut host, ids[0]), Err(failing));
+        assert_eq!(runtime.start_image(&mut host, ids[0]), Ok(()));
+        assert_eq!(host.calls, [1, 2, 3, 4]);
+    }
+}
+
+#[test]
+fn a_root_class_needs_no_initialize_and_forwards_its_super() {
+    let (mut runtime, mut host) = (Runtime::new(), Recorder::default());
+    runtime.map_images(&[image(vec![class("A", None, &[("-m", 1)])], vec![])]).unwrap();
+    let (class, sel) = (runtime.class("A").unwrap(), runtime.selector("m"));
+    assert!(!runtime.is_initialized(class));
+    runtime.send(&mut host, Receiver::Instance(class), sel).unwrap();
+    assert!(runtime.is_initialized(class));
+    runtime.send_super(&mut host, Receiver::Instance(class), class, sel).unwrap();
+    assert_eq!((host.calls, host.forwarded), (vec![1], 1));
+}
+
+#[test]
+fn a_root_metaclass_inherits_from_its_class() {
+    let mut runtime = Runtime::new();
+    runtime
+        .map_images(&[image(vec![class("B", Some("A"), &[]), class("A", None, &[])], vec![])])
+        .unwrap();
+    let [a, b] = ["A", "B"].map(|name| runtime.class(name).unwrap());
+    assert_eq!(runtime.superclass(b.metaclass()), Some(a.metaclass()));
+    assert_eq!(runtime.superclass(a.metaclass()), Some(a));
+    assert_eq!(runtime.superclass(a), None);
+    assert_eq!(a.metaclass().metaclass().non_meta(), a);
+    assert_eq!(runtime.class_name(b.metaclass()), "B");
+}
