@@ -1,0 +1,68 @@
+//! Standard output for results, and standard error for the rest.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anyhow::Context;
+
+use crate::report::BAD;
+use crate::scenario::ScenarioError;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Well = 0,
+    Broken = 1,
+    Unable = 2,
+}
+
+/// A mistake in a scenario file.
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+pub(super) struct Mistake {
+    pub(super) error: ScenarioError,
+    /// Laid out with the line that it points at.
+    pub(super) rendered: String,
+}
+
+pub(super) struct Console<'a> {
+    out: &'a mut dyn Write,
+    err: &'a mut dyn Write,
+}
+
+impl Outcome {
+    pub(super) fn well_if(passed: bool) -> Outcome {
+        if passed { Outcome::Well } else { Outcome::Broken }
+    }
+}
+
+impl<'a> Console<'a> {
+    pub(super) fn new(out: &'a mut dyn Write, err: &'a mut dyn Write) -> Console<'a> {
+        Console { out, err }
+    }
+
+    /// A reader that has gone away changes nothing, not even the exit status.
+    pub(super) fn print(&mut self, result: impl Display) -> anyhow::Result<()> {
+        match self.out.write_all(result.to_string().as_bytes()).and_then(|()| self.out.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.context("cannot write to standard output"),
+        }
+    }
+
+    pub(super) fn print_json(&mut self, value: &serde_json::Value) -> anyhow::Result<()> {
+        self.print(format_args!("{value:#}\n"))
+    }
+
+    pub(super) fn note(&mut self, note: impl Display) {
+        // There is nowhere left to report this failure.
+        let _ = writeln!(self.err, "{note}");
+    }
+
+    pub(super) fn error(&mut self, error: &anyhow::Error) {
+        if let Some(Mistake { rendered, .. }) = error.downcast_ref() {
+            self.note(rendered);
+        } else {
+            self.note(format_args!("{BAD}error{BAD:#}: {}", format!("{error:#}").trim_end()));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The files that a command line names.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
+
+use super::console::Mistake;
+use crate::scenario::{self, Scenario, ScenarioError, nearest};
+
+const MAX_BYTES: u64 = 32 << 20;
+
+/// Reads a file, or standard input for `-`.
+pub(super) fn read(path: &Path) -> Result<String> {
+    let read = || {
+        let source: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "it passes the limit of 32 MiB");
+        String::from_utf8(bytes).map_err(|error| {
+            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            anyhow!("line {} is not UTF-8", good.split(|&byte| byte == b'\n').count())
+        })
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Writes a file, and makes its folder if need be.
+pub(super) fn write(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads a scenario from a file, from `-`, or from `bundled:NAME`.
+pub(super) fn scenario(path: &Path) -> Result<Scenario> {
+    if let Some(name) = path.to_str().and_then(|path| path.strip_prefix("bundled:")) {
+        return bundled(name);
+    }
+    let text = read(path)?;
+    text.parse().map_err(|error: ScenarioError| {
+        Mistake { rendered: error.render(&path.to_string_lossy(), &text), error }.into()
+    })
+}
+
+fn bundled(name: &str) -> Result<Scenario> {
+    let all = scenario::bundled();
+    let found = all.iter().find(|(candidate, _)| candidate == name);
+    found.map(|(_, scenario)| scenario.clone()).with_context(|| {
+        let hint = match nearest(name, all.iter().map(|(name, _)| name.as_str())) {
+            Some(meant) => format!("did you mean `bundled:{meant}`?"),
+            None => "`objc-conform scenarios` lists them".into(),
+        };
+        format!("no bundled scenario is named `{name}`; {hint}")
+    })
+}
+
+/// The scenario at this path, or, for a folder, those in and below it, in order of name.
+pub(super) fn scenarios(path: &Path) -> Vec<(PathBuf, Result<Scenario>)> {
+    if !path.is_dir() {
+        return vec![(path.into(), scenario(path))];
+    }
+    // Editors and file managers leave hidden files with the same extension.
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let is_scenario = |path: &Path| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) && !path.is_dir()
+    };
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let read = entries.filter_entry(is_shown).filter_map(|entry| match entry {
+        Ok(entry) => {
+            is_scenario(entry.path()).then(|| (entry.path().into(), scenario(entry.path())))
+        }
+        Err(error) => Some((error.path().unwrap_or(path).into(), Err(anyhow!("{error}")))),
+    });
+    let none = |_| (path.into(), Err(anyhow!("there is no .toml file in {}", path.display())));
+    read.pad_using(1, none).collect()
+}

@@ -1,0 +1,127 @@
+//! The options that choose the implementation under test.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::console::Console;
+use crate::scenario::{Feature, nearest};
+use crate::search::Options;
+use crate::subject::exec::Exec;
+use crate::subject::{Reference, Subject};
+
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The implementation under test")]
+pub(super) struct SubjectArgs {
+    /// reference, gcc, libobjc2, objfw, apple, lld, ld64, or exec:COMMAND
+    #[arg(long, value_name = "SUBJECT", default_value = "reference", value_parser = On::parse)]
+    on: On,
+    /// How long one scenario may run [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+    /// The steps that an exec: subject has no API for
+    #[arg(long, value_name = "STEPS", value_delimiter = ',', value_parser = feature_parser())]
+    lacks: Vec<Feature>,
+}
+
+#[derive(Clone)]
+enum On {
+    Reference,
+    Exec(Words),
+}
+
+/// A command line, split as a shell would split it. No shell runs it.
+#[derive(Clone)]
+struct Words {
+    text: String,
+    words: Vec<String>,
+}
+
+impl Words {
+    fn parse(text: &str) -> Result<Words> {
+        Ok(Words { text: text.into(), words: shell_words::split(text)? })
+    }
+
+    fn parse_command(text: &str) -> Result<Words> {
+        Some(Words::parse(text)?).filter(|it| !it.words.is_empty()).context("the command is empty")
+    }
+}
+
+impl On {
+    fn parse(text: &str) -> Result<On> {
+        if let Some(command) = text.strip_prefix("exec:") {
+            return Words::parse_command(command).map(On::Exec);
+        }
+        if text == "reference" {
+            return Ok(On::Reference);
+        }
+        let names = ["reference"];
+        match nearest(text, names) {
+            Some(meant) => bail!("did you mean `{meant}`?"),
+            None => bail!("the subjects are {} and exec:COMMAND", names.join(", ")),
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            On::Reference => "reference".into(),
+            On::Exec(command) => format!("exec:{}", command.text),
+        }
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration> {
+    let seconds: f64 = text.parse()?;
+    ensure!(seconds > 0.0 && seconds <= 86_400.0, "it must be above 0, and at most a day");
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+fn feature_parser() -> impl TypedValueParser<Value = Feature> {
+    PossibleValuesParser::new(Feature::ALL.map(Feature::keyword)).try_map(|keyword| {
+        Feature::ALL
+            .into_iter()
+            .find(|feature| feature.keyword() == keyword)
+            .context("no such step")
+    })
+}
+
+impl SubjectArgs {
+    pub(super) fn is_reference(&self) -> bool {
+        matches!(self.on, On::Reference)
+    }
+
+    pub(super) fn is_toolchain(&self) -> bool {
+        false
+    }
+
+    pub(super) fn usual_options(&self) -> Options {
+        Options::default()
+    }
+
+    pub(super) fn start(&self, _console: &mut Console) -> Result<Box<dyn Subject>> {
+        let timeout = self.timeout.unwrap_or(TIMEOUT);
+        ensure!(
+            self.lacks.is_empty() || matches!(self.on, On::Exec(_)),
+            "--lacks is only for exec: subjects"
+        );
+        Ok(match &self.on {
+            On::Reference => Box::new(Reference),
+            On::Exec(command) => {
+                let (name, command) = (self.on.name(), command.words.clone());
+                Box::new(Exec { name, command, timeout, lacks: self.lacks.clone() })
+            }
+        })
+    }
+
+    /// The options again, for a command that replays a failure.
+    pub(super) fn words(&self) -> Vec<String> {
+        let on = (!self.is_reference()).then(|| ("--on", self.on.name()));
+        let timeout = self.timeout.map(|it| ("--timeout", it.as_secs_f64().to_string()));
+        let lacks = self.lacks.iter().map(|it| ("--lacks", it.keyword().into()));
+        let options = on.into_iter().chain(timeout).chain(lacks);
+        options.flat_map(|(flag, value)| [flag.into(), value]).collect()
+    }
+}

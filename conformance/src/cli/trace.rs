@@ -1,0 +1,56 @@
+//! `trace`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::console::{Console, Outcome};
+use super::files;
+use super::subject::SubjectArgs;
+use crate::subject::Reference;
+use crate::trace::Ending;
+
+/// Print what a scenario does, and nothing else
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  objc-conform trace bundled:tour/load-inherited
+  objc-conform trace --attach bundled:tour/last-category-wins
+  objc-conform generate --seed 7 | objc-conform trace --on gcc -")]
+pub(super) struct Trace {
+    /// A scenario file, `bundled:NAME`, or `-` for standard input
+    file: PathBuf,
+    /// Also show each list before and after a category is attached (reference only)
+    #[arg(long)]
+    attach: bool,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+impl Trace {
+    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+        let scenario = files::scenario(&self.file)?;
+        let file = || self.file.display().to_string();
+        if self.attach {
+            ensure!(self.subject.is_reference(), "--attach works only on the reference subject");
+            console.print(Reference.trace_attaching(&scenario).with_context(file)?)?;
+            return Ok(Outcome::Well);
+        }
+        let subject = self.subject.start(console)?;
+        for feature in subject.lacks() {
+            let is_needed = scenario.steps().any(|step| step.needs_any(&[*feature]));
+            ensure!(!is_needed, "{} has no API for `{}` steps", subject.name(), feature.keyword());
+        }
+        let run = subject.run(&scenario).with_context(file)?;
+        console.print(&run.trace)?;
+        if !run.stderr.is_empty() {
+            console.note(run.stderr.trim_end());
+        }
+        match &run.ending {
+            Ending::Completed => return Ok(Outcome::Well),
+            Ending::Failed(how) => console.note(format_args!("The run failed: {how}.")),
+            Ending::TimedOut => console.note("The run timed out."),
+        }
+        Ok(Outcome::Broken)
+    }
+}

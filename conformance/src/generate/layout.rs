@@ -1,0 +1,222 @@
+//! A program's images, classes, categories and methods, before it has any steps.
+
+use std::collections::BTreeMap;
+
+use super::dice::Dice;
+use super::plan::{Hierarchy, Plan};
+use super::vocabulary::{
+    self, CATEGORIES, CLASSES, LIBRARIES, PLUGINS, PROPERTIES, PROTOCOLS, Selector, name,
+};
+use crate::scenario::{APP, Members, Method, Name, ROOT, Sign, Unit};
+
+/// One bit for each image.
+pub(super) type ImageSet = u64;
+
+pub(super) struct Layout {
+    /// Each links only earlier ones: the libraries, the executable, then the plugins.
+    pub(super) images: Vec<Image>,
+    pub(super) app: usize,
+    /// The root, then each class after its superclass.
+    pub(super) classes: Vec<Class>,
+    pub(super) units: Vec<Placed>,
+    pub(super) selectors: Vec<Selector>,
+}
+
+pub(super) struct Image {
+    pub(super) name: Name,
+    links: Vec<usize>,
+    /// Itself, and what it links directly or not.
+    pub(super) sees: ImageSet,
+}
+
+pub(super) struct Class {
+    pub(super) name: Name,
+    pub(super) subclasses: Vec<usize>,
+    /// `None` for the root, which every image sees.
+    image: Option<usize>,
+    /// One bit for each of the property names that it or an ancestor stores.
+    stored: u32,
+}
+
+pub(super) struct Placed {
+    pub(super) unit: Unit,
+    pub(super) class: usize,
+    pub(super) image: usize,
+    /// It shares its name with another category of its class. A trace cannot tell the two
+    /// apart, so they have no bodies.
+    pub(super) has_namesake: bool,
+}
+
+impl Class {
+    pub(super) fn is_in(&self, images: ImageSet) -> bool {
+        self.image.is_none_or(|image| images >> image & 1 == 1)
+    }
+}
+
+impl Layout {
+    pub(super) fn draw(dice: &mut Dice, plan: &Plan) -> Layout {
+        let root =
+            Class { name: Name::new_static(ROOT), subclasses: Vec::new(), image: None, stored: 0 };
+        let selectors = vocabulary::selectors(dice, plan);
+        let mut layout = Layout {
+            images: Vec::new(),
+            app: plan.libraries,
+            classes: vec![root],
+            units: Vec::new(),
+            selectors,
+        };
+        for _ in 0..=plan.libraries + plan.plugins {
+            layout.add_image(dice);
+        }
+        for _ in 0..plan.classes {
+            layout.add_class(dice, plan);
+        }
+        let crowded = dice.between(1..=plan.classes);
+        let mut counts = vec![0; layout.classes.len()];
+        for _ in 0..plan.categories {
+            let class = if dice.chance(plan.on_root) {
+                0
+            } else if dice.chance(plan.crowding) {
+                crowded
+            } else {
+                dice.between(1..=plan.classes)
+            };
+            layout.add_category(dice, plan, class, counts[class]);
+            counts[class] += 1;
+        }
+        layout
+    }
+
+    /// Names every image, so that even one with no units can be opened.
+    pub(super) fn links(&self) -> BTreeMap<Name, Vec<Name>> {
+        let linked = self.images.iter().flat_map(|image| &image.links).copied();
+        let named = linked
+            .chain(self.units.iter().map(|it| it.image))
+            .fold(1 << self.app, |set: ImageSet, image| set | 1 << image);
+        let listed = self
+            .images
+            .iter()
+            .enumerate()
+            .filter(|(index, image)| !image.links.is_empty() || named >> index & 1 == 0);
+        listed
+            .map(|(_, image)| {
+                (
+                    image.name.clone(),
+                    image.links.iter().map(|&link| self.images[link].name.clone()).collect(),
+                )
+            })
+            .collect()
+    }
+
+    fn add_image(&mut self, dice: &mut Dice) {
+        let index = self.images.len();
+        let mut links: Vec<usize> = (0..index)
+            .filter(|&link| {
+                dice.chance(if index == self.app || link == self.app { 75 } else { 35 })
+            })
+            .collect();
+        dice.shuffle(&mut links);
+        let name = match index.checked_sub(self.app) {
+            None => name(LIBRARIES, index),
+            Some(0) => Name::new_static(APP),
+            Some(after) => name(PLUGINS, after - 1),
+        };
+        let sees = links.iter().fold(1 << index, |sees, &link| sees | self.images[link].sees);
+        self.images.push(Image { name, links, sees });
+    }
+
+    fn add_class(&mut self, dice: &mut Dice, plan: &Plan) {
+        let class = self.classes.len();
+        let superclass = match plan.hierarchy {
+            Hierarchy::Forest => dice.below(class),
+            Hierarchy::Chain => class - 1,
+            Hierarchy::Fan => usize::from(class > 1),
+        };
+        let image = match self.classes[superclass].image {
+            None if dice.chance(80) => dice.between(0..=self.app),
+            Some(image) if dice.chance(50) => image,
+            _ => self.image_extending(dice, plan, superclass),
+        };
+        let mut unit = Unit::class(name(CLASSES, class - 1));
+        unit.superclass = (superclass > 0).then(|| self.classes[superclass].name.clone());
+
+        let (mut stored, mut adopted) = (self.classes[superclass].stored, 0);
+        for members in [&mut unit.members, &mut unit.extension] {
+            *members = draw_members(dice, plan, &mut stored, &mut adopted);
+        }
+        self.classes.push(Class {
+            name: unit.class.clone(),
+            subclasses: Vec::new(),
+            image: Some(image),
+            stored,
+        });
+        self.classes[superclass].subclasses.push(class);
+        self.add_unit(dice, plan, Placed { unit, class, image, has_namesake: false });
+    }
+
+    fn add_category(&mut self, dice: &mut Dice, plan: &Plan, class: usize, number: usize) {
+        let mut unit = Unit::category(self.classes[class].name.clone(), name(CATEGORIES, number));
+        let has_namesake = number > 0 && dice.chance(2);
+        if has_namesake
+            && let Some(sibling) = self.units.iter_mut().rfind(|placed| placed.class == class)
+        {
+            sibling.has_namesake = true;
+            unit.category = sibling.unit.category.clone();
+        }
+        unit.members = draw_members(dice, plan, &mut 0, &mut 0);
+        if dice.chance(plan.members / 3) {
+            unit.methods.push(Method::new(Sign::Instance, dice.one_of(PROPERTIES)));
+        }
+        let image = self.image_extending(dice, plan, class);
+        self.add_unit(dice, plan, Placed { unit, class, image, has_namesake });
+    }
+
+    fn image_extending(&self, dice: &mut Dice, plan: &Plan, class: usize) -> usize {
+        let class = &self.classes[class];
+        let home = class.image.unwrap_or(self.app);
+        let seeing = (0..self.images.len()).filter(|&image| class.is_in(self.images[image].sees));
+        if dice.chance(plan.cohesion) { home } else { dice.pick(seeing).unwrap_or(home) }
+    }
+
+    fn add_unit(&mut self, dice: &mut Dice, plan: &Plan, mut placed: Placed) {
+        // The first class has more, so that there is something to inherit.
+        let bonus = if self.units.is_empty() { 35 } else { 0 };
+        let methods = &mut placed.unit.methods;
+        for (selector, chance) in [("load", plan.load), ("initialize", plan.initialize)] {
+            if chance > 0 && dice.chance(chance + bonus) {
+                methods.push(Method::new(Sign::Class, Name::new_static(selector)));
+            }
+        }
+        for selector in &self.selectors {
+            for sign in [Sign::Class, Sign::Instance] {
+                // The root's instance methods also answer classes.
+                let usual = sign == selector.sign || (placed.class == 0 && sign == Sign::Instance);
+                if dice.chance(if usual { plan.method + bonus } else { plan.method / 6 }) {
+                    methods.push(Method::new(sign, selector.name.clone()));
+                }
+            }
+        }
+        if dice.chance(30) {
+            dice.shuffle(methods);
+        }
+        placed.unit.image = self.images[placed.image].name.clone();
+        self.units.push(placed);
+    }
+}
+
+/// Avoids the names whose bits are set in `stored` and `adopted`, and sets those that it takes.
+fn draw_members(dice: &mut Dice, plan: &Plan, stored: &mut u32, adopted: &mut u32) -> Members {
+    let mut draw = |pool: &[&'static str], taken: &mut u32| {
+        let mut names = Vec::new();
+        while names.len() < 3 && dice.chance(plan.members) {
+            let index = dice.below(pool.len());
+            if *taken >> index & 1 == 1 {
+                break;
+            }
+            *taken |= 1 << index;
+            names.push(name(pool, index));
+        }
+        names
+    };
+    Members { properties: draw(PROPERTIES, stored), protocols: draw(PROTOCOLS, adopted) }
+}

@@ -1,0 +1,150 @@
+//! The size and the mix of one scenario.
+//!
+//! Each scenario switches some features off and others right up. That reaches states which a
+//! fixed mix would crowd out, and keeps most scenarios small enough to compile quickly.
+
+use super::dice::Dice;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hierarchy {
+    Forest,
+    Chain,
+    Fan,
+}
+
+/// The one dimension in which a scenario is large, if any. Runtimes have buffers, caches and
+/// tables that change their ways past 8, 16, 32, 64 and so on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stretch {
+    None,
+    Depth,
+    Classes,
+    Categories,
+    Selectors,
+    Images,
+    Steps,
+}
+
+/// Counts, and chances in percent.
+pub(super) struct Plan {
+    pub(super) hierarchy: Hierarchy,
+    pub(super) classes: usize,
+    pub(super) categories: usize,
+    /// Images that the executable may link.
+    pub(super) libraries: usize,
+    /// Images that only `dlopen` brings.
+    pub(super) plugins: usize,
+    pub(super) selectors: usize,
+    pub(super) main_steps: usize,
+    /// That a category is on the one class that most of them are on.
+    pub(super) crowding: u32,
+    /// That a unit stays in the image of the class that it extends.
+    pub(super) cohesion: u32,
+    pub(super) on_root: u32,
+    pub(super) load: u32,
+    pub(super) initialize: u32,
+    /// That a unit implements any one selector.
+    pub(super) method: u32,
+    /// That an ordinary selector is used with `+`.
+    pub(super) class_side: u32,
+    pub(super) body: u32,
+    pub(super) members: u32,
+    pub(super) exchange: u32,
+    /// That a step of a body is a `dlopen`.
+    pub(super) reenter: u32,
+    pub(super) listing: u32,
+}
+
+impl Plan {
+    pub(super) fn draw(dice: &mut Dice) -> Plan {
+        let (libraries, plugins) = match dice.weighted(&[(3, 0), (2, 1), (3, 2), (3, 3)]) {
+            0 => (0, 0),
+            1 => (dice.between(1..=4), 0),
+            2 => (0, dice.between(1..=3)),
+            _ => (dice.between(1..=3), dice.between(1..=3)),
+        };
+        let mut plan = Plan {
+            hierarchy: dice.weighted(&[
+                (5, Hierarchy::Forest),
+                (3, Hierarchy::Chain),
+                (1, Hierarchy::Fan),
+            ]),
+            classes: dice.between(1..=6),
+            categories: dice.between(0..=5) + libraries + plugins,
+            libraries,
+            plugins,
+            selectors: dice.between(1..=4),
+            main_steps: dice.between(1..=10),
+            crowding: dice.one_of(&[0, 40, 80]),
+            cohesion: dice.one_of(&[0, 30, 60]),
+            on_root: dice.one_of(&[0, 0, 15, 40]),
+            load: dice.one_of(&[0, 30, 60, 90]),
+            initialize: dice.one_of(&[0, 25, 50, 80]),
+            method: dice.one_of(&[25, 50, 80]),
+            class_side: dice.one_of(&[0, 50, 50, 100]),
+            body: dice.one_of(&[0, 25, 50, 70]),
+            members: dice.one_of(&[0, 0, 40, 70]),
+            exchange: dice.one_of(&[0, 0, 12, 30]),
+            reenter: dice.one_of(&[0, 15, 50]),
+            listing: dice.one_of(&[0, 10, 25]),
+        };
+        plan.stretch(dice);
+        plan
+    }
+
+    fn stretch(&mut self, dice: &mut Dice) {
+        use Stretch::{Categories, Classes, Depth, Images, Selectors, Steps};
+        let stretches = [
+            (76, Stretch::None),
+            (5, Depth),
+            (3, Classes),
+            (6, Categories),
+            (3, Selectors),
+            (3, Images),
+            (4, Steps),
+        ];
+        let size = match dice.weighted(&[(2, 0), (2, 1), (3, 2), (1, 3)]) {
+            0 => dice.between(9..=20),
+            1 => dice.between(33..=48),
+            2 => dice.between(66..=100),
+            _ => dice.between(130..=300),
+        };
+        match dice.weighted(&stretches) {
+            Stretch::None => return,
+            Depth => {
+                (self.hierarchy, self.classes) = (Hierarchy::Chain, size);
+                // Sparse methods make lookups climb far.
+                self.method = dice.one_of(&[0, 3, 30]);
+                self.initialize = dice.one_of(&[3, 30, 100]);
+                self.load = dice.one_of(&[3, 30, 100]);
+            }
+            Classes => {
+                self.hierarchy = dice.one_of(&[Hierarchy::Fan, Hierarchy::Fan, Hierarchy::Forest]);
+                (self.classes, self.main_steps) = (size, size.min(60));
+                self.load = dice.one_of(&[30, 100]);
+            }
+            Categories => {
+                (self.categories, self.crowding, self.on_root) = (size + 2, 99, 0);
+                (self.classes, self.selectors) = (dice.between(1..=3), dice.between(1..=2));
+                self.method = dice.one_of(&[5, 50, 100, 100]);
+                self.load = dice.one_of(&[0, 30, 100]);
+                self.listing = 25;
+            }
+            Selectors => (self.selectors, self.main_steps) = (size.min(100), size.min(60)),
+            Images => {
+                let images = size.min(24);
+                self.libraries = dice.between(0..=images);
+                (self.plugins, self.categories) = (images - self.libraries, images * 2);
+                self.main_steps += images;
+                return;
+            }
+            Steps => {
+                self.main_steps = size;
+                return;
+            }
+        }
+        self.cohesion = dice.one_of(&[50, 97, 100]);
+        // The size of a trace is a product of the sizes of the bodies that it passes through.
+        self.body = self.body.min(300 / size as u32);
+    }
+}

@@ -1,0 +1,56 @@
+//! Random scenarios as a proptest strategy, which shrinks with the reducer.
+
+use proptest::prelude::Rng;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use crate::scenario::Scenario;
+use crate::scenario::reduce::Reducer;
+
+/// The default random scenarios. They shrink as `check` shrinks them, and stay valid.
+pub fn scenarios() -> impl Strategy<Value = Scenario> {
+    Scenarios
+}
+
+#[derive(Debug)]
+struct Scenarios;
+
+struct Shrinking {
+    reducer: Reducer,
+    /// The proposal being tested.
+    candidate: Option<Scenario>,
+}
+
+impl Strategy for Scenarios {
+    type Tree = Shrinking;
+    type Value = Scenario;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let scenario = super::scenario(runner.rng().next_u64(), 0);
+        Ok(Shrinking { reducer: Reducer::new(&scenario), candidate: None })
+    }
+}
+
+impl ValueTree for Shrinking {
+    type Value = Scenario;
+
+    fn current(&self) -> Scenario {
+        self.candidate.as_ref().unwrap_or(self.reducer.best()).clone()
+    }
+
+    /// The current value fails.
+    fn simplify(&mut self) -> bool {
+        if let Some(candidate) = self.candidate.take() {
+            self.reducer.accept(candidate);
+        }
+        self.candidate = self.reducer.propose();
+        self.candidate.is_some()
+    }
+
+    /// The current value passes. With nothing left to propose, this returns to the best.
+    fn complicate(&mut self) -> bool {
+        let was_testing = self.candidate.is_some();
+        self.candidate = self.reducer.propose();
+        was_testing
+    }
+}

@@ -1,0 +1,56 @@
+//! Names. The pools are small, so that clashes are common.
+
+use smol_str::format_smolstr;
+
+use super::dice::Dice;
+use super::plan::Plan;
+use crate::scenario::{Name, Sign};
+
+pub(super) const CLASSES: &[&str] =
+    &["Person", "Student", "Dog", "Cat", "Shape", "View", "Store", "Node"];
+pub(super) const CATEGORIES: &[&str] = &["A", "B", "C", "D", "E", "F", "G", "H"];
+pub(super) const LIBRARIES: &[&str] = &["Base", "Kit", "Net", "Core"];
+pub(super) const PLUGINS: &[&str] = &["Plugin", "Extra", "Addon"];
+pub(super) const PROPERTIES: &[&str] = &["name", "size", "owner", "weight", "color"];
+pub(super) const PROTOCOLS: &[&str] = &["Named", "Sized", "Coding", "Drawable"];
+const SELECTORS: &[&str] = &["run", "draw", "ping", "test"];
+const KEYWORD_SELECTORS: &[&str] = &["move:to:", "add:at:", "take::", "set:with:"];
+
+/// The pool's names, then the same with numbers.
+pub(super) fn name(pool: &[&'static str], index: usize) -> Name {
+    let word = pool[index % pool.len()];
+    match index / pool.len() {
+        0 => Name::new_static(word),
+        lap => format_smolstr!("{word}{}", lap + 1),
+    }
+}
+
+/// An ordinary selector.
+///
+/// Programs end because a body sends only selectors of lower tiers, and an exchange stays within
+/// a tier. That holds whichever implementation wins, and whether or not an exchange happens.
+pub(super) struct Selector {
+    pub(super) name: Name,
+    pub(super) tier: usize,
+    /// The sign that it mostly has.
+    pub(super) sign: Sign,
+    /// A method may send its own selector to `super` only if this is false. An exchange could
+    /// otherwise move the method up into the place that it calls.
+    pub(super) exchangeable: bool,
+}
+
+/// The tier of `+load`, `+initialize` and `main`.
+pub(super) const TOP_TIER: usize = 3;
+
+pub(super) fn selectors(dice: &mut Dice, plan: &Plan) -> Vec<Selector> {
+    let keywords = plan.selectors <= KEYWORD_SELECTORS.len() && dice.chance(10);
+    let pool = if keywords { KEYWORD_SELECTORS } else { SELECTORS };
+    let tiers = if plan.exchange > 0 { dice.between(1..=2) } else { TOP_TIER };
+    let selector = |index| Selector {
+        name: name(pool, index),
+        tier: dice.below(tiers),
+        sign: if dice.chance(plan.class_side) { Sign::Class } else { Sign::Instance },
+        exchangeable: plan.exchange > 0 && dice.chance(85),
+    };
+    (0..plan.selectors).map(selector).collect()
+}

@@ -1,0 +1,27 @@
+//! A property-based conformance suite for Objective-C categories, `+load` and `+initialize`.
+//!
+//! Data goes one way: [`generate`] makes a [`scenario`], a [`subject`] runs it and prints a
+//! [`trace`], and the [`rules`] judge that. [`check`] does all of this many times, and shrinks
+//! what fails.
+//!
+//! ```
+//! use objc_conform::subject::Reference;
+//! use objc_conform::{Options, check};
+//!
+//! let report = check(&Reference, &Options::default())?;
+//! assert!(report.passed(), "{report}");
+//! # Ok::<(), objc_conform::subject::SubjectError>(())
+//! ```
+
+#[doc(hidden)]
+pub mod cli;
+pub mod generate;
+mod report;
+pub mod rules;
+pub mod scenario;
+mod search;
+mod stack;
+pub mod subject;
+pub mod trace;
+
+pub use search::{Counterexample, Options, Origin, Report, RuleResult, Status, check};

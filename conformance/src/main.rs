@@ -1,0 +1,5 @@
+//! The `objc-conform` command.
+
+fn main() -> std::process::ExitCode {
+    objc_conform::cli::main()
+}

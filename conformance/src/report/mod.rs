@@ -1,0 +1,28 @@
+//! Results, for people and for programs. Text has terminal colours, which the output stream
+//! strips where they are not wanted.
+
+pub(crate) mod check;
+mod failure;
+pub(crate) mod json;
+pub(crate) mod matrix;
+pub(crate) mod rules;
+
+use anstyle::{AnsiColor, Style};
+
+const BOLD: Style = Style::new().bold();
+const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+const NOTE: Style = AnsiColor::Yellow.on_default();
+
+/// `1 rule`, `2 rules`.
+pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// Fills lines of at most 100 columns, each indented by two.
+fn paragraph(text: &str) -> String {
+    textwrap::fill(text, textwrap::Options::new(100).initial_indent("  ").subsequent_indent("  "))
+}

@@ -1,0 +1,61 @@
+//! What a rule says about one run.
+
+/// A rule's answer for one scenario and trace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The rule had nothing to decide.
+    NotExercised,
+    /// It had, and the trace keeps it.
+    Held,
+    /// The trace breaks it. This is the first place.
+    Broken(Violation),
+}
+
+/// How a trace breaks a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The offending lines, as indices into the trace. There may be none if a line is missing.
+    pub lines: Vec<usize>,
+    /// What should have happened.
+    pub detail: String,
+}
+
+/// One thing that a rule decided.
+pub(super) type Check = Result<(), Violation>;
+
+impl Verdict {
+    /// The violation, if the rule is broken.
+    pub fn violation(&self) -> Option<&Violation> {
+        match self {
+            Verdict::Broken(violation) => Some(violation),
+            Verdict::NotExercised | Verdict::Held => None,
+        }
+    }
+
+    /// A rule that decided nothing was not exercised.
+    pub(super) fn of(checks: impl IntoIterator<Item = Check>) -> Verdict {
+        let mut verdict = Verdict::NotExercised;
+        for check in checks {
+            match check {
+                Ok(()) => verdict = Verdict::Held,
+                Err(violation) => return Verdict::Broken(violation),
+            }
+        }
+        verdict
+    }
+}
+
+impl Violation {
+    pub(super) fn new(lines: impl IntoIterator<Item = usize>, detail: String) -> Violation {
+        Violation { lines: lines.into_iter().collect(), detail }
+    }
+}
+
+/// `require!(condition, [offending lines], "what should have happened")`, as a [`Check`].
+macro_rules! require {
+    ($condition:expr, $lines:expr, $($detail:tt)+) => {
+        if $condition { Ok(()) } else { Err($crate::rules::Violation::new($lines, format!($($detail)+))) }
+    };
+}
+pub(super) use require;

@@ -1,0 +1,184 @@
+//! Scenarios: small Objective-C programs, as plain data.
+//!
+//! They are read from TOML with [`str::parse`] and written with [`ToString::to_string`].
+//!
+//! ```
+//! use objc_conform::scenario::Scenario;
+//!
+//! let scenario: Scenario = r#"
+//!     main = ["-[Person run]"]
+//!
+//!     [[unit]]
+//!     class = "Person"
+//!     methods = ["-run"]
+//! "#.parse()?;
+//! assert_eq!(scenario.units[0].methods[0].selector, "run");
+//! # Ok::<(), objc_conform::scenario::ScenarioError>(())
+//! ```
+
+mod bundled;
+mod error;
+mod feature;
+mod name;
+mod parse;
+mod print;
+pub(crate) mod program;
+pub(crate) mod reduce;
+mod step;
+
+use std::collections::BTreeMap;
+
+pub use bundled::bundled;
+pub use error::ScenarioError;
+pub use feature::Feature;
+pub use name::Name;
+pub(crate) use name::{is_identifier, ivar_name, nearest, parse_selector};
+pub use step::{List, MethodRef, Sign, Step, SyntaxError};
+
+/// The executable's image.
+pub const APP: &str = "App";
+
+/// The stand-in root class, which every image links.
+pub const ROOT: &str = "NSObject";
+
+/// One Objective-C program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// What it shows.
+    pub description: Option<String>,
+    /// The steps that `main` runs.
+    pub main: Vec<Step>,
+    /// The trace that it must print.
+    pub expect: Option<String>,
+    /// For each image, the images that it links, in order.
+    pub links: BTreeMap<Name, Vec<Name>>,
+    /// The `@implementation`s, in compile order.
+    pub units: Vec<Unit>,
+}
+
+/// One `@implementation`, of a class or a category, in a file of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Unit {
+    /// The class that it defines or extends.
+    pub class: Name,
+    /// A class's superclass. `None` means [`ROOT`].
+    pub superclass: Option<Name>,
+    /// Makes the unit a category.
+    pub category: Option<Name>,
+    /// The image that it is linked into.
+    pub image: Name,
+    /// Its methods.
+    pub methods: Vec<Method>,
+    /// What its `@interface` declares.
+    pub members: Members,
+    /// What a class's extension declares.
+    pub extension: Members,
+}
+
+/// Declared properties and adopted protocols.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Members {
+    /// Property names.
+    pub properties: Vec<Name>,
+    /// Protocol names.
+    pub protocols: Vec<Name>,
+}
+
+/// A method and its body.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Method {
+    /// Class method or instance method.
+    pub sign: Sign,
+    /// Its selector.
+    pub selector: Name,
+    /// The steps that it runs.
+    pub body: Vec<Step>,
+}
+
+impl Scenario {
+    /// Checks everything that makes a scenario invalid, except that it never ends. Only running
+    /// it on the [reference](crate::subject::Reference) tells that.
+    pub fn validate(&self) -> Result<(), ScenarioError> {
+        program::Program::resolve(self).map(drop)
+    }
+
+    /// Every step, of `main` and of the bodies.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        let methods = self.units.iter().flat_map(|unit| &unit.methods);
+        self.main.iter().chain(methods.flat_map(|method| &method.body))
+    }
+
+    /// `main` and every body, to edit.
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Vec<Step>> {
+        let methods = self.units.iter_mut().flat_map(|unit| &mut unit.methods);
+        std::iter::once(&mut self.main).chain(methods.map(|method| &mut method.body))
+    }
+
+    /// Removes the steps, wherever they are, that `keep` refuses.
+    pub fn retain_steps(&mut self, mut keep: impl FnMut(&Step) -> bool) {
+        self.bodies_mut().for_each(|body| body.retain(&mut keep));
+    }
+
+    /// The program alone, with no description and no `expect`.
+    pub(crate) fn bare(&self) -> Scenario {
+        Scenario { description: None, expect: None, ..self.clone() }
+    }
+}
+
+impl Unit {
+    /// An empty subclass of [`ROOT`] in [`APP`].
+    pub fn class(name: impl Into<Name>) -> Unit {
+        Unit {
+            class: name.into(),
+            superclass: None,
+            category: None,
+            image: APP.into(),
+            methods: Vec::new(),
+            members: Members::default(),
+            extension: Members::default(),
+        }
+    }
+
+    /// An empty category in [`APP`].
+    pub fn category(class: impl Into<Name>, name: impl Into<Name>) -> Unit {
+        Unit { category: Some(name.into()), ..Unit::class(class) }
+    }
+
+    /// Whether it is a category.
+    pub fn is_category(&self) -> bool {
+        self.category.is_some()
+    }
+
+    /// Whether it lists this method.
+    pub fn implements(&self, sign: Sign, selector: &str) -> bool {
+        self.methods.iter().any(|method| method.sign == sign && method.selector == selector)
+    }
+
+    /// The properties that have an ivar and a getter, in the order of their ivars.
+    pub(crate) fn stored_properties(&self) -> impl Iterator<Item = &Name> {
+        let declared = self.members.properties.iter().chain(&self.extension.properties);
+        declared.filter(|_| !self.is_category())
+    }
+
+    pub(crate) fn ivars(&self) -> impl Iterator<Item = Name> {
+        self.stored_properties().map(|property| ivar_name(property))
+    }
+}
+
+impl Members {
+    /// Whether it declares nothing.
+    pub fn is_empty(&self) -> bool {
+        self.properties.is_empty() && self.protocols.is_empty()
+    }
+}
+
+impl Method {
+    /// A method with an empty body.
+    pub fn new(sign: Sign, selector: impl Into<Name>) -> Method {
+        Method { sign, selector: selector.into(), body: Vec::new() }
+    }
+}

@@ -1,0 +1,50 @@
+//! Identifiers and selectors.
+
+/// The name of a class, category, image, selector, property or protocol. It is cheap to clone.
+pub type Name = smol_str::SmolStr;
+
+pub(crate) fn is_identifier(text: &str) -> bool {
+    let mut characters = text.chars();
+    characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && characters.all(unicode_ident::is_xid_continue)
+}
+
+/// `name`, `name:`, `name:other:` or `name::`.
+pub(crate) fn is_selector(text: &str) -> bool {
+    let Some(keywords) = text.strip_suffix(':') else { return is_identifier(text) };
+    let mut keywords = keywords.split(':');
+    keywords.next().is_some_and(is_identifier)
+        && keywords.all(|it| it.is_empty() || is_identifier(it))
+}
+
+/// Reads a selector that may have spaces around its colons.
+pub(crate) fn parse_selector(text: &str) -> Option<Name> {
+    let selector: Name = text
+        .split_inclusive(':')
+        .flat_map(|part| match part.strip_suffix(':') {
+            Some(keyword) => [keyword.trim(), ":"],
+            None => [part.trim(), ""],
+        })
+        .collect();
+    is_selector(&selector).then_some(selector)
+}
+
+/// The candidate that `typo` was most likely meant to be, if any is close.
+pub(crate) fn nearest<'a>(
+    typo: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Edit distance is quadratic, and nobody types a name this long.
+    const LONGEST: usize = 200;
+    let typo = Some(typo).filter(|it| it.len() <= LONGEST)?.to_lowercase();
+    let allowed = typo.chars().count().div_ceil(3);
+    let distance = |name: &str| strsim::osa_distance(&typo, &name.to_lowercase());
+    let scored =
+        candidates.into_iter().filter(|it| it.len() <= LONGEST).map(|it| (distance(it), it));
+    scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
+}
+
+/// The ivar that stores a class's property.
+pub(crate) fn ivar_name(property: &str) -> Name {
+    smol_str::format_smolstr!("_{property}")
+}

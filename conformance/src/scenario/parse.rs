@@ -1,0 +1,200 @@
+//! Reading a scenario from TOML.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::error::Place;
+use super::{
+    Members, Method, Name, ROOT, Scenario, ScenarioError, Sign, Step, SyntaxError, Unit,
+    parse_selector,
+};
+use crate::trace::Line;
+
+/// Collected rather than refused by serde, so that the error can suggest a key.
+type UnknownKeys = BTreeMap<Name, IgnoredAny>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawScenario {
+    description: Option<String>,
+    main: Vec<String>,
+    expect: Option<String>,
+    links: BTreeMap<Name, Vec<Name>>,
+    unit: Vec<RawUnit>,
+    #[serde(flatten)]
+    unknown: UnknownKeys,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a [[unit]] table")]
+struct RawUnit {
+    class: Option<Name>,
+    superclass: Option<Name>,
+    category: Option<Name>,
+    image: Option<Name>,
+    methods: Vec<Name>,
+    bodies: BTreeMap<Name, Vec<String>>,
+    properties: Vec<Name>,
+    protocols: Vec<Name>,
+    extension: RawExtension,
+    #[serde(flatten)]
+    unknown: UnknownKeys,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a table of properties and protocols")]
+struct RawExtension {
+    properties: Vec<Name>,
+    protocols: Vec<Name>,
+    #[serde(flatten)]
+    unknown: UnknownKeys,
+}
+
+const SCENARIO_KEYS: &[&str] = &["description", "main", "expect", "links", "unit"];
+const UNIT_KEYS: &[&str] = &[
+    "class",
+    "superclass",
+    "category",
+    "image",
+    "methods",
+    "bodies",
+    "properties",
+    "protocols",
+    "extension",
+];
+const EXTENSION_KEYS: &[&str] = &["properties", "protocols"];
+
+impl FromStr for Scenario {
+    type Err = ScenarioError;
+
+    /// Reads and [validates](Scenario::validate) a scenario.
+    fn from_str(text: &str) -> Result<Scenario, ScenarioError> {
+        let raw: RawScenario =
+            toml::from_str(text).map_err(|error| ScenarioError::from_toml(&error, text))?;
+        let scenario = raw.read().and_then(|scenario| scenario.validate().map(|()| scenario));
+        scenario.map_err(|error| error.locate(text))
+    }
+}
+
+impl RawScenario {
+    fn read(self) -> Result<Scenario, ScenarioError> {
+        refuse_unknown(&self.unknown, SCENARIO_KEYS, Place::default())?;
+        let units = self.unit.into_iter().enumerate().map(|(index, unit)| unit.read(index));
+        Ok(Scenario {
+            description: self.description.map(|text| text.replace("\r\n", "\n")),
+            main: read_steps(&self.main, || Place::top("main"))?,
+            expect: self.expect.as_deref().map(tidy_trace),
+            links: self.links.into_iter().map(|(image, links)| (image, trim_all(links))).collect(),
+            units: units.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl RawUnit {
+    fn read(self, index: usize) -> Result<Unit, ScenarioError> {
+        let place = || Place::unit(index);
+        if let Some(key) = SCENARIO_KEYS.iter().find(|&&key| self.unknown.contains_key(key)) {
+            return Err(place()
+                .key(key)
+                .error(format!("`{key}` belongs above the first [[unit]]")));
+        }
+        refuse_unknown(&self.unknown, UNIT_KEYS, place())?;
+        refuse_unknown(&self.extension.unknown, EXTENSION_KEYS, place().key("extension"))?;
+
+        let class = self.class.as_ref().ok_or_else(|| place().error("a unit needs a `class`"))?;
+        let defaults = Unit::class(trim(class));
+        let category = self.category.as_ref().map(trim);
+        Ok(Unit {
+            methods: self.read_methods(index)?,
+            superclass: self
+                .superclass
+                .as_ref()
+                .map(trim)
+                .filter(|it| it != ROOT || category.is_some()),
+            category,
+            image: self.image.as_ref().map_or(defaults.image, trim),
+            members: members(self.properties, self.protocols),
+            extension: members(self.extension.properties, self.extension.protocols),
+            class: defaults.class,
+        })
+    }
+
+    fn read_methods(&self, unit: usize) -> Result<Vec<Method>, ScenarioError> {
+        let read = |(index, text): (usize, &Name)| {
+            read_method(text)
+                .map_err(|error| Place::unit(unit).key("methods").index(index).error(error))
+        };
+        let mut methods =
+            self.methods.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        let positions: FxHashMap<_, _> = methods.iter().cloned().zip(0..).collect();
+        for (key, steps) in &self.bodies {
+            let place = || Place::unit(unit).key("bodies").key(key);
+            let method = read_method(key).map_err(|error| place().error(error))?;
+            let Some(&position) = positions.get(&method) else {
+                return Err(place().unknown(
+                    "body for the unlisted method",
+                    key,
+                    self.methods.iter().map(Name::as_str),
+                ));
+            };
+            let body = &mut methods[position].body;
+            if !body.is_empty() {
+                return Err(place().error(format!("`{key}` has two bodies")));
+            }
+            *body = read_steps(steps, place)?;
+        }
+        Ok(methods)
+    }
+}
+
+fn refuse_unknown(
+    unknown: &UnknownKeys,
+    known: &[&str],
+    place: Place,
+) -> Result<(), ScenarioError> {
+    match unknown.keys().next() {
+        Some(key) => Err(place.key(key).unknown("unknown key", key, known.iter().copied())),
+        None => Ok(()),
+    }
+}
+
+fn read_method(text: &str) -> Result<Method, SyntaxError> {
+    let method =
+        Sign::strip(text).and_then(|(sign, rest)| Some(Method::new(sign, parse_selector(rest)?)));
+    method.ok_or_else(|| {
+        SyntaxError::expected("a method such as `+load`, `-run` or `-move:to:`", text)
+    })
+}
+
+fn read_steps(steps: &[String], place: impl Fn() -> Place) -> Result<Vec<Step>, ScenarioError> {
+    let read = |(index, step): (usize, &String)| {
+        step.parse().map_err(|error| place().index(index).error(error))
+    };
+    steps.iter().enumerate().map(read).collect()
+}
+
+/// Spells each line as a trace does. One that is no trace line stays, to show in the diff.
+fn tidy_trace(text: &str) -> String {
+    let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    lines
+        .map(|line| {
+            line.parse::<Line>().map_or_else(|_| format!("{line}\n"), |line| format!("{line}\n"))
+        })
+        .collect()
+}
+
+fn members(properties: Vec<Name>, protocols: Vec<Name>) -> Members {
+    Members { properties: trim_all(properties), protocols: trim_all(protocols) }
+}
+
+fn trim(name: &Name) -> Name {
+    name.trim().into()
+}
+
+fn trim_all(names: Vec<Name>) -> Vec<Name> {
+    names.iter().map(trim).collect()
+}

@@ -1,0 +1,249 @@
+//! Numbering what a scenario defines, and checking each definition by itself.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Class, ClassId, Compiled, Image, ImageId, Imp, LOAD, Program, ROOT_CLASS, ROOT_UNIT, SelId,
+    Selector, UnitId,
+};
+use crate::scenario::error::Place;
+use crate::scenario::name::is_selector;
+use crate::scenario::{
+    APP, Method, Name, ROOT, Scenario, ScenarioError, Sign, Unit, is_identifier,
+};
+
+/// In the order of [`LOAD`] and [`INITIALIZE`](super::INITIALIZE).
+static SPECIAL_SELECTORS: [Name; 2] = [Name::new_static("load"), Name::new_static("initialize")];
+
+static ROOT_SOURCE: LazyLock<Unit> = LazyLock::new(|| Unit {
+    methods: vec![Method::new(Sign::Class, "initialize")],
+    ..Unit::class(ROOT)
+});
+
+/// The place of a unit that the scenario lists, so not of the root's.
+pub(super) fn place_of(unit: UnitId) -> Place {
+    Place::unit(unit - 1)
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn define(scenario: &'a Scenario) -> Result<Program<'a>, ScenarioError> {
+        let mut program = Program {
+            scenario,
+            images: Vec::new(),
+            classes: Vec::new(),
+            units: Vec::with_capacity(scenario.units.len() + 1),
+            imps: Vec::new(),
+            selectors: Vec::new(),
+            main: Vec::new(),
+            images_bottom_up: Vec::new(),
+            classes_top_down: Vec::new(),
+            image_ids: FxHashMap::default(),
+            class_ids: FxHashMap::default(),
+            selector_ids: FxHashMap::default(),
+        };
+        for name in &SPECIAL_SELECTORS {
+            program.add_selector(name);
+        }
+        program.add_image(APP);
+        program.add_links()?;
+
+        let sources = || std::iter::once(&*ROOT_SOURCE).chain(&scenario.units).enumerate();
+        for (unit, source) in sources() {
+            check_names(unit, source)?;
+            if !source.is_category() {
+                program.add_class(unit, source)?;
+            }
+        }
+        for (unit, source) in sources() {
+            program.add_unit(unit, source)?;
+        }
+        Ok(program)
+    }
+
+    pub(super) fn add_selector(&mut self, name: &'a Name) -> SelId {
+        *self.selector_ids.entry(name).or_insert_with(|| {
+            self.selectors.push(Selector { name, is_property: false });
+            self.selectors.len() - 1
+        })
+    }
+
+    pub(super) fn find_class(
+        &self,
+        name: &str,
+        place: impl FnOnce() -> Place,
+    ) -> Result<ClassId, ScenarioError> {
+        self.class_named(name).ok_or_else(|| match name {
+            "self" | "super" => place().error(format!(
+                "`{name}` is not a class's name; write `[{name} selector]` with no sign"
+            )),
+            _ => place().unknown("unknown class", name, self.class_ids.keys().copied()),
+        })
+    }
+
+    fn add_image(&mut self, name: &'a str) -> ImageId {
+        *self.image_ids.entry(name).or_insert_with(|| {
+            self.images.push(Image { name, links: Vec::new(), units: Vec::new() });
+            self.images.len() - 1
+        })
+    }
+
+    fn add_links(&mut self) -> Result<(), ScenarioError> {
+        for (name, links) in &self.scenario.links {
+            let place = || Place::top("links").key(name);
+            check_identifier(name, place)?;
+            check_identifiers(links, place)?;
+            let image = self.add_image(name);
+            self.images[image].links = links.iter().map(|link| self.add_image(link)).collect();
+        }
+        Ok(())
+    }
+
+    fn add_class(&mut self, unit: UnitId, source: &'a Unit) -> Result<(), ScenarioError> {
+        let name = &source.class;
+        let refuse = |why: String| Err(place_of(unit).key("class").error(why));
+        if name == "self" || name == "super" {
+            return refuse(format!("`{name}` cannot be a class's name"));
+        }
+        if self.class_ids.insert(name, self.classes.len()).is_some() {
+            return refuse(format!(
+                "class `{name}` is defined twice; to extend it, give the unit a `category`"
+            ));
+        }
+        self.classes.push(Class { name, superclass: None, unit, family: 0..0 });
+        Ok(())
+    }
+
+    fn add_unit(&mut self, unit: UnitId, source: &'a Unit) -> Result<(), ScenarioError> {
+        let place = |key| place_of(unit).key(key);
+        let class = self.find_class(&source.class, || place("class"))?;
+        match (&source.superclass, source.is_category()) {
+            (Some(_), true) => {
+                return Err(place("superclass").error("a category has no superclass"));
+            }
+            (Some(name), false) => {
+                self.classes[class].superclass =
+                    Some(self.find_class(name, || place("superclass"))?)
+            }
+            (None, false) if unit != ROOT_UNIT => self.classes[class].superclass = Some(ROOT_CLASS),
+            (None, _) => {}
+        }
+        if source.is_category() && !source.extension.is_empty() {
+            return Err(place("extension").error("a category has no extension"));
+        }
+
+        let first_imp = self.imps.len();
+        self.add_imps(unit, source)?;
+        let imps = first_imp..self.imps.len();
+        let load = imps
+            .clone()
+            .find(|&imp| (self.imps[imp].sign, self.imps[imp].selector) == (Sign::Class, LOAD));
+        let image = self.add_image(&source.image);
+        self.images[image].units.push(unit);
+        self.units.push(Compiled { source, class, image, imps, load });
+        Ok(())
+    }
+
+    fn add_imps(&mut self, unit: UnitId, source: &'a Unit) -> Result<(), ScenarioError> {
+        let mut listed =
+            FxHashSet::with_capacity_and_hasher(source.methods.len(), Default::default());
+        for (index, method) in source.methods.iter().enumerate() {
+            let refuse = |why| {
+                Err(place_of(unit).key("methods").index(index).error(format!("`{method}` {why}")))
+            };
+            if !is_selector(&method.selector) {
+                return refuse("is not a selector");
+            }
+            let (sign, selector) = (method.sign, self.add_selector(&method.selector));
+            if !listed.insert((sign, selector)) {
+                return refuse("is listed twice");
+            }
+            self.imps.push(Imp {
+                unit,
+                sign,
+                selector,
+                body: Vec::new(),
+                silent: unit == ROOT_UNIT,
+            });
+        }
+        for (index, name) in
+            source.members.properties.iter().chain(&source.extension.properties).enumerate()
+        {
+            let selector = self.add_selector(name);
+            self.selectors[selector].is_property = true;
+            if source.is_category() {
+                continue;
+            }
+            if !listed.insert((Sign::Instance, selector)) {
+                let why =
+                    format!("property `{name}` repeats a method or property of `{}`", source.class);
+                return Err(place_of_property(unit, source, index).error(why));
+            }
+            self.imps.push(Imp {
+                unit,
+                sign: Sign::Instance,
+                selector,
+                body: Vec::new(),
+                silent: true,
+            });
+        }
+        Ok(())
+    }
+
+    /// Refuses a property that an ancestor has too.
+    pub(super) fn check_properties(&self) -> Result<(), ScenarioError> {
+        // Top down, an ancestor that declares a name is always the last class to have done so.
+        let mut last_declarer = FxHashMap::default();
+        for &class in &self.classes_top_down {
+            let unit = self.classes[class].unit;
+            let source = self.units[unit].source;
+            for (index, name) in source.stored_properties().enumerate() {
+                if let Some(ancestor) =
+                    last_declarer.insert(name, class).filter(|&it| self.is_kind_of(class, it))
+                {
+                    let why = format!(
+                        "property `{name}` repeats one of the superclass `{}`",
+                        self.classes[ancestor].name
+                    );
+                    return Err(place_of_property(unit, source, index).error(why));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `index` counts the unit's properties and then its extension's.
+fn place_of_property(unit: UnitId, source: &Unit, index: usize) -> Place {
+    match index.checked_sub(source.members.properties.len()) {
+        Some(index) => place_of(unit).key("extension").key("properties").index(index),
+        None => place_of(unit).key("properties").index(index),
+    }
+}
+
+fn check_names(unit: UnitId, source: &Unit) -> Result<(), ScenarioError> {
+    let place = |key| place_of(unit).key(key);
+    check_identifier(&source.class, || place("class"))?;
+    check_identifier(&source.image, || place("image"))?;
+    source.category.iter().try_for_each(|name| check_identifier(name, || place("category")))?;
+    check_identifiers(&source.members.properties, || place("properties"))?;
+    check_identifiers(&source.members.protocols, || place("protocols"))?;
+    check_identifiers(&source.extension.properties, || place("extension").key("properties"))?;
+    check_identifiers(&source.extension.protocols, || place("extension").key("protocols"))
+}
+
+fn check_identifiers(names: &[Name], place: impl Fn() -> Place) -> Result<(), ScenarioError> {
+    names
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, name)| check_identifier(name, || place().index(index)))
+}
+
+fn check_identifier(name: &str, place: impl FnOnce() -> Place) -> Result<(), ScenarioError> {
+    if is_identifier(name) {
+        Ok(())
+    } else {
+        Err(place().error(format!("{name:?} is not an identifier")))
+    }
+}

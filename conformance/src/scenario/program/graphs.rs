@@ -1,0 +1,88 @@
+//! Ordering the graphs of superclasses and links, and refusing their cycles. Nothing here
+//! recurses, since a chain may be very long.
+
+use rustc_hash::FxHashSet;
+
+use super::define::place_of;
+use super::{ImageId, Program, ROOT_CLASS};
+use crate::scenario::ScenarioError;
+use crate::scenario::error::Place;
+
+impl Program<'_> {
+    pub(super) fn order_classes(&mut self) -> Result<(), ScenarioError> {
+        let mut subclasses = vec![Vec::new(); self.classes.len()];
+        for (class, data) in self.classes.iter().enumerate().rev() {
+            if let Some(superclass) = data.superclass {
+                subclasses[superclass].push(class);
+            }
+        }
+        let mut unvisited = vec![ROOT_CLASS];
+        while let Some(class) = unvisited.pop() {
+            let position = self.classes_top_down.len();
+            self.classes[class].family = position..position + 1;
+            self.classes_top_down.push(class);
+            unvisited.append(&mut subclasses[class]);
+        }
+        for &class in self.classes_top_down.iter().rev() {
+            if let Some(superclass) = self.classes[class].superclass {
+                let end = self.classes[class].family.end.max(self.classes[superclass].family.end);
+                self.classes[superclass].family.end = end;
+            }
+        }
+
+        // A class that the root does not reach is in a cycle, or climbs into one.
+        let stranded = self.classes.iter().position(|class| class.family.is_empty());
+        match stranded.and_then(|class| self.ancestry(class).nth(self.classes.len())) {
+            Some(class) => {
+                let class = &self.classes[class];
+                let why = format!("a cycle of superclasses: `{}` inherits from itself", class.name);
+                Err(place_of(class.unit).key("superclass").error(why))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn order_images(&mut self) -> Result<(), ScenarioError> {
+        #[derive(Clone, Copy)]
+        enum Visit {
+            Unseen,
+            OnPath,
+            Done,
+        }
+        let mut visits = vec![Visit::Unseen; self.images.len()];
+        for first in 0..self.images.len() {
+            let mut path = vec![(first, 0)];
+            while let Some((image, index)) = path.pop() {
+                if matches!(visits[image], Visit::Done) {
+                    continue;
+                }
+                let Some(&link) = self.images[image].links.get(index) else {
+                    visits[image] = Visit::Done;
+                    self.images_bottom_up.push(image);
+                    continue;
+                };
+                visits[image] = Visit::OnPath;
+                if matches!(visits[link], Visit::OnPath) {
+                    let why =
+                        format!("a cycle of links: `{}` links itself", self.images[link].name);
+                    return Err(Place::top("links")
+                        .key(self.images[image].name)
+                        .index(index)
+                        .error(why));
+                }
+                path.extend([(image, index + 1), (link, 0)]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the image, and all that it links directly or not, to `reached`.
+    pub(crate) fn reach(&self, image: ImageId, reached: &mut FxHashSet<ImageId>) {
+        let mut unvisited = vec![image];
+        while let Some(image) = unvisited.pop() {
+            if reached.insert(image) {
+                unvisited.extend(&self.images[image].links);
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A valid scenario with its names resolved to indices. It says what the program is, and nothing
+//! about what a runtime does with it, so subjects and rules can share it.
+
+mod define;
+mod graphs;
+mod steps;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{List, Name, Scenario, ScenarioError, Sign, Unit};
+use crate::trace::Implementation;
+
+pub(crate) type ImageId = usize;
+pub(crate) type ClassId = usize;
+pub(crate) type UnitId = usize;
+pub(crate) type ImpId = usize;
+pub(crate) type SelId = usize;
+
+pub(crate) const APP_IMAGE: ImageId = 0;
+pub(crate) const ROOT_CLASS: ClassId = 0;
+/// The root class counts as the first unit of the executable, ahead of the scenario's own.
+pub(crate) const ROOT_UNIT: UnitId = 0;
+pub(crate) const LOAD: SelId = 0;
+pub(crate) const INITIALIZE: SelId = 1;
+
+pub(crate) struct Program<'a> {
+    pub(crate) scenario: &'a Scenario,
+    pub(crate) images: Vec<Image<'a>>,
+    pub(crate) classes: Vec<Class<'a>>,
+    pub(crate) units: Vec<Compiled<'a>>,
+    pub(crate) imps: Vec<Imp>,
+    pub(crate) selectors: Vec<Selector<'a>>,
+    pub(crate) main: Vec<Op>,
+    /// Every image, after those that it links.
+    pub(crate) images_bottom_up: Vec<ImageId>,
+    /// Every class, directly followed by its descendants.
+    pub(crate) classes_top_down: Vec<ClassId>,
+    image_ids: FxHashMap<&'a str, ImageId>,
+    class_ids: FxHashMap<&'a str, ClassId>,
+    selector_ids: FxHashMap<&'a str, SelId>,
+}
+
+pub(crate) struct Image<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) links: Vec<ImageId>,
+    pub(crate) units: Vec<UnitId>,
+}
+
+pub(crate) struct Class<'a> {
+    pub(crate) name: &'a Name,
+    pub(crate) superclass: Option<ClassId>,
+    pub(crate) unit: UnitId,
+    /// Where it and its descendants are in `classes_top_down`.
+    family: Range<usize>,
+}
+
+/// A unit, in its place in the program.
+pub(crate) struct Compiled<'a> {
+    pub(crate) source: &'a Unit,
+    pub(crate) class: ClassId,
+    pub(crate) image: ImageId,
+    /// Its methods, then its getters.
+    pub(crate) imps: Range<ImpId>,
+    pub(crate) load: Option<ImpId>,
+}
+
+pub(crate) struct Imp {
+    pub(crate) unit: UnitId,
+    pub(crate) sign: Sign,
+    pub(crate) selector: SelId,
+    pub(crate) body: Vec<Op>,
+    /// Getters and the root's `+initialize` print nothing.
+    pub(crate) silent: bool,
+}
+
+pub(crate) struct Selector<'a> {
+    pub(crate) name: &'a Name,
+    pub(crate) is_property: bool,
+}
+
+/// Where a lookup starts, and what it looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Target {
+    pub(crate) sign: Sign,
+    pub(crate) class: ClassId,
+    pub(crate) selector: SelId,
+}
+
+/// A resolved [`Step`](super::Step).
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Op {
+    Send(Target),
+    SendSelf(SelId),
+    /// The target has the method's sign and its class's superclass.
+    SendSuper(Target),
+    Dlopen(ImageId),
+    Exchange(Target, Target),
+    Implementations(Target),
+    List(List, ClassId),
+}
+
+impl<'a> Program<'a> {
+    pub(crate) fn resolve(scenario: &'a Scenario) -> Result<Program<'a>, ScenarioError> {
+        let mut program = Program::define(scenario)?;
+        program.order_images()?;
+        program.order_classes()?;
+        program.check_properties()?;
+        program.resolve_steps()?;
+        Ok(program)
+    }
+
+    pub(crate) fn class_named(&self, name: &str) -> Option<ClassId> {
+        self.class_ids.get(name).copied()
+    }
+
+    pub(crate) fn selector_named(&self, name: &str) -> Option<SelId> {
+        self.selector_ids.get(name).copied()
+    }
+
+    /// The class, then its superclasses.
+    pub(crate) fn ancestry(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(class), |&class| self.classes[class].superclass)
+    }
+
+    /// Whether `class` is `ancestor` or descends from it.
+    pub(crate) fn is_kind_of(&self, class: ClassId, ancestor: ClassId) -> bool {
+        self.classes[ancestor].family.contains(&self.classes[class].family.start)
+    }
+
+    pub(crate) fn unit_of(&self, imp: ImpId) -> &Compiled<'a> {
+        &self.units[self.imps[imp].unit]
+    }
+
+    pub(crate) fn image_of(&self, class: ClassId) -> ImageId {
+        self.units[self.classes[class].unit].image
+    }
+
+    /// The implementation as a trace names it.
+    pub(crate) fn label(&self, imp: ImpId) -> Implementation {
+        let Unit { class, category, .. } = self.unit_of(imp).source;
+        let Imp { sign, selector, .. } = self.imps[imp];
+        let selector = self.selectors[selector].name.clone();
+        Implementation { sign, class: class.clone(), category: category.clone(), selector }
+    }
+}
+
+impl Compiled<'_> {
+    pub(crate) fn is_category(&self) -> bool {
+        self.source.is_category()
+    }
+}
+
+impl Op {
+    /// The selector that it sends, if it is a message.
+    pub(crate) fn sent(self) -> Option<SelId> {
+        match self {
+            Op::Send(target) | Op::SendSuper(target) => Some(target.selector),
+            Op::SendSelf(selector) => Some(selector),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The reducer, which proposes ever smaller scenarios. It shrinks generated and hand-written ones
+//! alike, and leaves it to the caller to say which still fail.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{APP, Members, Name, Scenario, Step, Unit};
+
+/// A way to simplify, which applies at a number of sites.
+struct Pass {
+    sites: fn(&Scenario) -> usize,
+    apply: fn(&mut Scenario, Range<usize>),
+}
+
+/// The first ones remove the most for each run, and need no recompiling.
+const PASSES: &[Pass] = &[
+    Pass { sites: |it| it.units.len(), apply: remove_units },
+    Pass { sites: |it| it.main.len(), apply: |it, sites| drop(it.main.drain(sites)) },
+    Pass { sites: |it| body_steps(it).count(), apply: remove_body_steps },
+    Pass { sites: |it| libraries(it).len(), apply: merge_images },
+    Pass {
+        sites: |it| it.units.iter().map(|unit| unit.methods.len()).sum(),
+        apply: remove_methods,
+    },
+    Pass { sites: |it| it.units.iter().map(member_count).sum(), apply: remove_members },
+    Pass { sites: |it| it.links.values().map(Vec::len).sum(), apply: remove_links },
+    Pass { sites: |it| it.units.len(), apply: merge_into_superclasses },
+    Pass { sites: |it| it.units.len(), apply: merge_into_classes },
+    Pass {
+        sites: |it| it.units.len(),
+        apply: |it, sites| it.units[sites].iter_mut().for_each(|unit| unit.superclass = None),
+    },
+    Pass {
+        sites: |it| it.units.len(),
+        apply: |it, sites| it.units[sites].iter_mut().for_each(|unit| unit.image = APP.into()),
+    },
+    Pass { sites: |it| body_steps(it).count(), apply: hoist_into_main },
+];
+
+/// How many proposals in a row may be invalid or old before the reducer gives up on a huge scenario.
+const PATIENCE_IN_UNITS: usize = 2_000_000;
+
+/// Tries each pass on all its sites, then on halves, and so on, until a whole round gains nothing.
+pub(crate) struct Reducer {
+    best: Scenario,
+    pass: usize,
+    /// The sites to try next. `None` starts the pass.
+    chunk: Option<Range<usize>>,
+    /// Where the last proposal's sites began.
+    retry_from: usize,
+    improved: bool,
+    proposed: FxHashSet<u64>,
+}
+
+impl Reducer {
+    pub(crate) fn new(scenario: &Scenario) -> Reducer {
+        let best = scenario.bare();
+        let proposed = FxHashSet::from_iter([FxBuildHasher.hash_one(&best)]);
+        Reducer { best, pass: 0, chunk: None, retry_from: 0, improved: false, proposed }
+    }
+
+    pub(crate) fn best(&self) -> &Scenario {
+        &self.best
+    }
+
+    /// A valid scenario, simpler than the best, that has not been proposed before.
+    pub(crate) fn propose(&mut self) -> Option<Scenario> {
+        for _ in 0..PATIENCE_IN_UNITS / (self.best.units.len() + 1) {
+            let sites = self.next_sites()?;
+            let mut candidate = self.best.clone();
+            (PASSES[self.pass].apply)(&mut candidate, sites);
+            if self.proposed.insert(FxBuildHasher.hash_one(&candidate))
+                && candidate.validate().is_ok()
+            {
+                return Some(candidate);
+            }
+        }
+        None
+    }
+
+    /// Goes on from the last proposal, which still fails.
+    pub(crate) fn accept(&mut self, candidate: Scenario) {
+        self.best = candidate;
+        self.improved = true;
+        // Later sites have moved up into the place of those removed.
+        self.chunk = self.chunk.take().map(|next| self.retry_from..self.retry_from + next.len());
+    }
+
+    fn next_sites(&mut self) -> Option<Range<usize>> {
+        loop {
+            let sites = (PASSES[self.pass].sites)(&self.best);
+            let chunk = self.chunk.take().unwrap_or(0..sites);
+            if chunk.start < sites {
+                self.retry_from = chunk.start;
+                self.chunk = Some(chunk.end..chunk.end + chunk.len());
+                return Some(chunk.start..chunk.end.min(sites));
+            }
+            if chunk.len() > 1 {
+                self.chunk = Some(0..chunk.len().min(sites).div_ceil(2));
+                continue;
+            }
+            self.pass = (self.pass + 1) % PASSES.len();
+            if self.pass == 0 && !std::mem::take(&mut self.improved) {
+                return None;
+            }
+        }
+    }
+}
+
+/// Removes the items at `sites`, counting through the lists as if they were one.
+fn remove_across<'a, T: 'a>(lists: impl Iterator<Item = &'a mut Vec<T>>, sites: Range<usize>) {
+    let mut site = 0..;
+    for list in lists {
+        list.retain(|_| site.next().is_some_and(|site| !sites.contains(&site)));
+    }
+}
+
+/// A class takes its categories and the steps that name it along. Its subclasses move up.
+fn remove_units(scenario: &mut Scenario, sites: Range<usize>) {
+    let removed = scenario.units.drain(sites).filter(|unit| !unit.is_category());
+    let removed: FxHashMap<Name, Option<Name>> =
+        removed.map(|unit| (unit.class, unit.superclass)).collect();
+    scenario.units.retain(|unit| !removed.contains_key(&unit.class));
+    for unit in &mut scenario.units {
+        while let Some(above) = unit.superclass.as_ref().and_then(|name| removed.get(name)) {
+            unit.superclass = above.clone();
+        }
+    }
+    let images = image_names(scenario);
+    scenario.retain_steps(|step| match step {
+        Step::Dlopen(image) => image == APP || images.contains(image),
+        _ => step.classes().all(|class| !removed.contains_key(class)),
+    });
+}
+
+fn body_steps(scenario: &Scenario) -> impl Iterator<Item = &Step> {
+    scenario.steps().skip(scenario.main.len())
+}
+
+fn remove_body_steps(scenario: &mut Scenario, sites: Range<usize>) {
+    remove_across(scenario.bodies_mut().skip(1), sites);
+}
+
+/// Lets `main` do first what a body did, after which the body's unit may be spare.
+fn hoist_into_main(scenario: &mut Scenario, sites: Range<usize>) {
+    let steps: Vec<Step> =
+        body_steps(scenario).skip(sites.start).take(sites.len()).cloned().collect();
+    remove_body_steps(scenario, sites);
+    scenario.main.splice(0..0, steps);
+}
+
+fn remove_methods(scenario: &mut Scenario, sites: Range<usize>) {
+    remove_across(scenario.units.iter_mut().map(|unit| &mut unit.methods), sites);
+}
+
+fn member_count(unit: &Unit) -> usize {
+    [&unit.members, &unit.extension].map(|it| it.properties.len() + it.protocols.len()).iter().sum()
+}
+
+fn remove_members(scenario: &mut Scenario, sites: Range<usize>) {
+    let members =
+        scenario.units.iter_mut().flat_map(|unit| [&mut unit.members, &mut unit.extension]);
+    remove_across(
+        members.flat_map(|Members { properties, protocols }| [properties, protocols]),
+        sites,
+    );
+}
+
+fn remove_links(scenario: &mut Scenario, sites: Range<usize>) {
+    remove_across(scenario.links.values_mut(), sites);
+    scenario.links.retain(|_, links| !links.is_empty());
+}
+
+fn image_names(scenario: &Scenario) -> FxHashSet<Name> {
+    let linked = scenario.links.iter().flat_map(|(image, links)| links.iter().chain([image]));
+    linked.chain(scenario.units.iter().map(|unit| &unit.image)).cloned().collect()
+}
+
+fn libraries(scenario: &Scenario) -> Vec<Name> {
+    image_names(scenario).into_iter().filter(|image| image != APP).sorted().collect()
+}
+
+/// Moves the images' units into the executable. Whoever linked them links their links instead.
+fn merge_images(scenario: &mut Scenario, sites: Range<usize>) {
+    let merged: FxHashSet<Name> = libraries(scenario).drain(sites).collect();
+    for unit in scenario.units.iter_mut().filter(|unit| merged.contains(&unit.image)) {
+        unit.image = APP.into();
+    }
+    let old_links = std::mem::take(&mut scenario.links);
+    for (image, links) in old_links.iter().filter(|(image, _)| !merged.contains(*image)) {
+        let replaced = links.iter().flat_map(|link| match old_links.get(link) {
+            Some(inherited) if merged.contains(link) => inherited.as_slice(),
+            _ => std::slice::from_ref(link),
+        });
+        let links: Vec<Name> =
+            replaced.filter(|link| !merged.contains(*link)).unique().cloned().collect();
+        if !links.is_empty() {
+            scenario.links.insert(image.clone(), links);
+        }
+    }
+    scenario.retain_steps(|step| !matches!(step, Step::Dlopen(image) if merged.contains(image)));
+}
+
+/// Lets each class's superclass take over its methods and its part in the program.
+fn merge_into_superclasses(scenario: &mut Scenario, sites: Range<usize>) {
+    let subclasses = scenario.units[sites]
+        .iter()
+        .filter_map(|unit| Some((unit.class.clone(), unit.superclass.clone()?)));
+    let heirs: FxHashMap<Name, Name> = subclasses.collect();
+    let rename = |name: &mut Name| {
+        while let Some(heir) = heirs.get(name) {
+            *name = heir.clone();
+        }
+    };
+    let is_merged = |unit: &mut Unit| !unit.is_category() && heirs.contains_key(&unit.class);
+    let mut merged: Vec<Unit> = scenario.units.extract_if(.., is_merged).collect();
+    for unit in scenario.units.iter_mut().chain(&mut merged) {
+        rename(&mut unit.class);
+        unit.superclass.iter_mut().for_each(rename);
+    }
+    absorb(scenario, merged);
+    scenario.bodies_mut().flatten().flat_map(Step::classes_mut).for_each(rename);
+}
+
+/// Lets each category's class take over its methods.
+fn merge_into_classes(scenario: &mut Scenario, sites: Range<usize>) {
+    let merged = scenario.units.extract_if(sites, |unit| unit.is_category()).collect();
+    absorb(scenario, merged);
+}
+
+/// Gives the donors' methods to the classes that they name, where those have none of the name.
+fn absorb(scenario: &mut Scenario, donors: Vec<Unit>) {
+    let mut gifts = donors.into_iter().into_group_map_by(|donor| donor.class.clone());
+    for class in scenario.units.iter_mut().filter(|unit| !unit.is_category()) {
+        let given =
+            gifts.remove(&class.class).into_iter().flatten().flat_map(|donor| donor.methods);
+        let methods = class.methods.drain(..).chain(given);
+        class.methods =
+            methods.unique_by(|method| (method.sign, method.selector.clone())).collect();
+    }
+}

@@ -1,0 +1,225 @@
+//! Steps, and their spelling in scenarios and traces.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Name, is_identifier, nearest, parse_selector};
+
+/// Whether a method or message is for classes or for instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Sign {
+    /// `+`
+    Class,
+    /// `-`
+    Instance,
+}
+
+/// `+[Class selector]` or `-[Class selector]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MethodRef {
+    /// The sign.
+    pub sign: Sign,
+    /// The class.
+    pub class: Name,
+    /// The selector.
+    pub selector: Name,
+}
+
+/// A list that `main` can ask a class for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum List {
+    /// `properties Class`
+    Properties,
+    /// `protocols Class`
+    Protocols,
+    /// `ivars Class`
+    Ivars,
+}
+
+/// One statement of `main` or of a body.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Step {
+    /// Messages the class, or an instance made without a message.
+    Send(MethodRef),
+    /// `[self selector]`
+    SendSelf(Name),
+    /// `[super selector]`
+    SendSuper(Name),
+    /// `dlopen Image`
+    Dlopen(Name),
+    /// `exchange -[A x] -[A y]`
+    Exchange(MethodRef, MethodRef),
+    /// `implementations -[Class selector]`
+    Implementations(MethodRef),
+    /// `properties Class`, `protocols Class` or `ivars Class`.
+    List(List, Name),
+}
+
+/// Text that is not the step or trace line that it should be.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SyntaxError(pub(crate) String);
+
+impl SyntaxError {
+    pub(crate) fn expected(what: &str, found: &str) -> SyntaxError {
+        let shown: String = found.trim().chars().take(80).collect();
+        SyntaxError(format!("expected {what}, found {shown:?}"))
+    }
+}
+
+impl Sign {
+    /// Splits a leading `+` or `-` from the rest.
+    pub(crate) fn strip(text: &str) -> Option<(Sign, &str)> {
+        let text = text.trim();
+        let class = text.strip_prefix('+').map(|rest| (Sign::Class, rest));
+        class.or_else(|| Some((Sign::Instance, text.strip_prefix('-')?)))
+    }
+}
+
+impl List {
+    pub(crate) const ALL: [List; 3] = [List::Properties, List::Protocols, List::Ivars];
+
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            List::Properties => "properties",
+            List::Protocols => "protocols",
+            List::Ivars => "ivars",
+        }
+    }
+}
+
+impl Step {
+    /// The classes that it names.
+    pub fn classes(&self) -> impl Iterator<Item = &Name> {
+        let classes = match self {
+            Step::Send(method) | Step::Implementations(method) => [Some(&method.class), None],
+            Step::Exchange(first, second) => [Some(&first.class), Some(&second.class)],
+            Step::List(_, class) => [Some(class), None],
+            Step::SendSelf(_) | Step::SendSuper(_) | Step::Dlopen(_) => [None, None],
+        };
+        classes.into_iter().flatten()
+    }
+
+    /// The classes that it names, to edit.
+    pub fn classes_mut(&mut self) -> impl Iterator<Item = &mut Name> {
+        let classes = match self {
+            Step::Send(method) | Step::Implementations(method) => [Some(&mut method.class), None],
+            Step::Exchange(first, second) => [Some(&mut first.class), Some(&mut second.class)],
+            Step::List(_, class) => [Some(class), None],
+            Step::SendSelf(_) | Step::SendSuper(_) | Step::Dlopen(_) => [None, None],
+        };
+        classes.into_iter().flatten()
+    }
+
+    /// The selectors that it names.
+    pub fn selectors(&self) -> impl Iterator<Item = &Name> {
+        let selectors = match self {
+            Step::Send(method) | Step::Implementations(method) => [Some(&method.selector), None],
+            Step::Exchange(first, second) => [Some(&first.selector), Some(&second.selector)],
+            Step::SendSelf(selector) | Step::SendSuper(selector) => [Some(selector), None],
+            Step::Dlopen(_) | Step::List(..) => [None, None],
+        };
+        selectors.into_iter().flatten()
+    }
+}
+
+/// Reads `[receiver selector]`.
+fn parse_brackets(text: &str) -> Option<(&str, Name)> {
+    let inside = text.trim().strip_prefix('[')?.strip_suffix(']')?;
+    let (receiver, selector) = inside.trim().split_once(char::is_whitespace)?;
+    Some((receiver, parse_selector(selector)?)).filter(|_| is_identifier(receiver))
+}
+
+fn parse_name(what: &str, text: &str) -> Result<Name, SyntaxError> {
+    let name = text.trim();
+    if is_identifier(name) { Ok(name.into()) } else { Err(SyntaxError::expected(what, name)) }
+}
+
+impl FromStr for MethodRef {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<MethodRef, SyntaxError> {
+        let method = Sign::strip(text).and_then(|(sign, rest)| {
+            let (class, selector) = parse_brackets(rest)?;
+            Some(MethodRef { sign, class: class.into(), selector })
+        });
+        method.ok_or_else(|| {
+            SyntaxError::expected("`+[Class selector]` or `-[Class selector]`", text)
+        })
+    }
+}
+
+impl FromStr for Step {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Step, SyntaxError> {
+        let text = text.trim();
+        if text.starts_with(['+', '-']) {
+            return text.parse().map(Step::Send);
+        }
+        if text.starts_with('[') {
+            return match parse_brackets(text) {
+                Some(("self", selector)) => Ok(Step::SendSelf(selector)),
+                Some(("super", selector)) => Ok(Step::SendSuper(selector)),
+                _ => Err(SyntaxError::expected(
+                    "`[self selector]`, `[super selector]`, or a sign before `[`",
+                    text,
+                )),
+            };
+        }
+        let (keyword, rest) =
+            text.split_at(text.find(|it: char| !it.is_alphanumeric()).unwrap_or(text.len()));
+        if let Some(list) = List::ALL.into_iter().find(|list| list.keyword() == keyword) {
+            return Ok(Step::List(list, parse_name("a class's name", rest)?));
+        }
+        match keyword {
+            "dlopen" => parse_name("an image's name", rest).map(Step::Dlopen),
+            "implementations" => rest.parse().map(Step::Implementations),
+            "exchange" => {
+                let (first, second) = rest.split_at(rest.find(']').map_or(0, |end| end + 1));
+                Ok(Step::Exchange(first.parse()?, second.parse()?))
+            }
+            _ => {
+                let keywords = ["dlopen", "exchange", "implementations"]
+                    .into_iter()
+                    .chain(List::ALL.map(List::keyword));
+                let mut error = SyntaxError::expected("a step", text);
+                if let Some(meant) = nearest(keyword, keywords) {
+                    error.0 += &format!("; did you mean `{meant}`?");
+                }
+                Err(error)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Sign {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Sign::Class => "+",
+            Sign::Instance => "-",
+        })
+    }
+}
+
+impl fmt::Display for MethodRef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}[{} {}]", self.sign, self.class, self.selector)
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Step::Send(method) => write!(f, "{method}"),
+            Step::SendSelf(selector) => write!(f, "[self {selector}]"),
+            Step::SendSuper(selector) => write!(f, "[super {selector}]"),
+            Step::Dlopen(image) => write!(f, "dlopen {image}"),
+            Step::Exchange(first, second) => write!(f, "exchange {first} {second}"),
+            Step::Implementations(method) => write!(f, "implementations {method}"),
+            Step::List(list, class) => write!(f, "{} {class}", list.keyword()),
+        }
+    }
+}

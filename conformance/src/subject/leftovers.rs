@@ -1,0 +1,80 @@
+//! Process groups and scratch folders, which must not outlive this program, even after Ctrl-C.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+struct Live {
+    groups: Vec<Pid>,
+    folders: Vec<PathBuf>,
+}
+
+static LIVE: Mutex<Live> = Mutex::new(Live { groups: Vec::new(), folders: Vec::new() });
+
+fn live() -> MutexGuard<'static, Live> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Cleans up and exits. The lock stays held, so no other thread starts or reports anything more.
+pub(crate) fn abandon() -> ! {
+    let live = live();
+    live.groups.iter().copied().for_each(kill);
+    for folder in &live.folders {
+        // Under another name, nothing that is still running can add to it.
+        let doomed = folder.with_extension("gone");
+        let _ = std::fs::rename(folder, &doomed).and_then(|()| std::fs::remove_dir_all(doomed));
+    }
+    std::process::exit(130)
+}
+
+/// Ends a group. That fails only if it has already ended.
+pub(super) fn kill(group: Pid) {
+    let _ = kill_process_group(group, Signal::KILL);
+}
+
+/// A child and all that it starts. Dropping it ends them.
+pub(super) struct Group(pub(super) Pid);
+
+impl Group {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Group)> {
+        let mut live = live();
+        let child = command.process_group(0).spawn()?;
+        let leader = Pid::from_child(&child);
+        live.groups.push(leader);
+        Ok((child, Group(leader)))
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        kill(self.0);
+        live().groups.retain(|&group| group != self.0);
+    }
+}
+
+/// A temporary folder. Dropping it removes it, unless it is kept.
+pub(super) struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub(super) fn new(keep: bool) -> io::Result<Scratch> {
+        let mut live = live();
+        let folder =
+            tempfile::Builder::new().prefix("objc-conform-").disable_cleanup(keep).tempdir()?;
+        live.folders.extend((!keep).then(|| folder.path().into()));
+        Ok(Scratch(folder))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        live().folders.retain(|folder| folder != self.path());
+    }
+}

@@ -1,0 +1,83 @@
+//! Subjects: the implementations under test.
+//!
+//! ```
+//! use objc_conform::scenario::Scenario;
+//! use objc_conform::subject::{Reference, Subject, SubjectError};
+//! use objc_conform::trace::Run;
+//! use objc_conform::{Options, check};
+//!
+//! /// A linker that takes its object files in reverse.
+//! struct Backwards;
+//!
+//! impl Subject for Backwards {
+//!     fn name(&self) -> &str {
+//!         "backwards"
+//!     }
+//!
+//!     fn run(&self, scenario: &Scenario) -> Result<Run, SubjectError> {
+//!         let mut scenario = scenario.clone();
+//!         scenario.units.reverse();
+//!         Reference.run(&scenario)
+//!     }
+//! }
+//!
+//! let report = check(&Backwards, &Options::default())?;
+//! assert!(report.broken().any(|result| result.rule.id == "last-category-wins"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub(crate) mod exec;
+pub(crate) mod leftovers;
+mod process;
+pub(crate) mod reference;
+
+pub use self::reference::Reference;
+use crate::scenario::{Feature, Scenario, ScenarioError};
+use crate::trace::Run;
+
+/// An implementation of Objective-C. It is run on several threads at once.
+pub trait Subject: Sync {
+    /// What reports call it.
+    fn name(&self) -> &str;
+
+    /// Runs a scenario in a fresh runtime. A crash or a hang is a [`Run`], not an error.
+    fn run(&self, scenario: &Scenario) -> Result<Run, SubjectError>;
+
+    /// The steps that it has no API for. It is given no scenario that has one.
+    fn lacks(&self) -> &[Feature] {
+        &[]
+    }
+
+    /// The versions of its parts, for the record.
+    fn version(&self) -> Option<String> {
+        None
+    }
+}
+
+/// Why a scenario could not be run at all. This is never a pass, and never a broken rule.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SubjectError {
+    /// The scenario is not valid.
+    #[error(transparent)]
+    Invalid(#[from] ScenarioError),
+    /// The scenario never ends, or is too large.
+    #[error("{0}")]
+    Limit(String),
+    /// A program or library is missing, or the system refused something.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The program did not compile or link. The text has the tool's own words.
+    #[error("{0}")]
+    Build(String),
+}
+
+impl SubjectError {
+    /// Says which scenario did not build.
+    pub(crate) fn during(self, what: impl std::fmt::Display) -> SubjectError {
+        match self {
+            SubjectError::Build(words) => SubjectError::Build(format!("{what}: {words}")),
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Traces: what a program did, one line per event.
+//!
+//! They are read with [`str::parse`] and written with [`ToString::to_string`].
+
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use crate::scenario::{MethodRef, Name, Sign, Step, SyntaxError, is_identifier, parse_selector};
+
+/// The most calls that may be nested in one another.
+pub const MAX_NESTING: usize = 1_000;
+
+/// The most lines that a trace may have.
+pub const MAX_EVENTS: usize = 1_000_000;
+
+/// The events of one run, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace {
+    /// The events.
+    pub lines: Vec<Line>,
+}
+
+/// One event and its level of nesting.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// How many events it is nested under.
+    pub depth: usize,
+    /// What happened.
+    pub event: Event,
+}
+
+/// Something that a program did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An implementation was entered, or, under an `implementations` step, listed.
+    Enter {
+        /// Which one.
+        implementation: Implementation,
+        /// The receiver's class, when it is not the implementation's.
+        receiver: Option<Name>,
+    },
+    /// `main` began a step.
+    Step(Step),
+    /// No method answered. The sign and the class are the receiver's.
+    Unrecognized(MethodRef),
+    /// An entry of a list of properties, protocols or ivars.
+    Name(Name),
+}
+
+/// `+[Class(Category) selector]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Implementation {
+    /// Class method or instance method.
+    pub sign: Sign,
+    /// The class that it was written for.
+    pub class: Name,
+    /// The category that it was written in.
+    pub category: Option<Name>,
+    /// The selector that it was written for.
+    pub selector: Name,
+}
+
+/// A trace, and how the program that printed it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// All that it printed, or all up to the failure.
+    pub trace: Trace,
+    /// How it ended.
+    pub ending: Ending,
+    /// Its standard error. It goes in the report, and is no failure.
+    pub stderr: String,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It ran to the end.
+    Completed,
+    /// It crashed, or printed what is not a trace. The text says how.
+    Failed(String),
+    /// It was still running at the time limit.
+    TimedOut,
+}
+
+impl Run {
+    /// A run with nothing on standard error.
+    pub fn new(trace: Trace, ending: Ending) -> Run {
+        Run { trace, ending, stderr: String::new() }
+    }
+}
+
+impl From<Trace> for Run {
+    /// A run that completed.
+    fn from(trace: Trace) -> Run {
+        Run::new(trace, Ending::Completed)
+    }
+}
+
+impl Trace {
+    /// The lines up to the first that is no trace line, and what is wrong with that one.
+    pub(crate) fn parse_prefix(text: &str) -> (Trace, Option<SyntaxError>) {
+        let mut trace = Trace::default();
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match line.parse() {
+                Ok(line) => trace.lines.push(line),
+                Err(error) => {
+                    return (trace, Some(SyntaxError(format!("line {}: {error}", index + 1))));
+                }
+            }
+        }
+        (trace, None)
+    }
+}
+
+impl FromStr for Trace {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Trace, SyntaxError> {
+        let (trace, error) = Trace::parse_prefix(text);
+        error.map_or(Ok(trace), Err)
+    }
+}
+
+impl FromStr for Line {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Line, SyntaxError> {
+        let event = text.trim_start_matches(' ');
+        let indent = text.len() - event.len();
+        if !indent.is_multiple_of(2) {
+            return Err(SyntaxError::expected("two spaces of indentation per level", text));
+        }
+        let event = parse_event(event.trim_end())
+            .ok_or_else(|| SyntaxError::expected("a trace line", text))?;
+        Ok(Line { depth: indent / 2, event })
+    }
+}
+
+fn parse_event(text: &str) -> Option<Event> {
+    if is_identifier(text) {
+        return Some(Event::Name(text.into()));
+    }
+    if let Some(step) = text.strip_prefix('>') {
+        return step.parse().ok().map(Event::Step);
+    }
+    if let Some(message) = text.strip_prefix("unrecognized") {
+        return message.parse().ok().map(Event::Unrecognized);
+    }
+    let (name, rest) = text.split_at(text.find(']')? + 1);
+    let receiver = match rest.trim_start() {
+        "" => None,
+        rest => Some(rest.strip_prefix("self=").filter(|name| is_identifier(name))?.into()),
+    };
+    Some(Event::Enter { implementation: Implementation::parse(name)?, receiver })
+}
+
+impl Implementation {
+    pub(crate) fn parse(text: &str) -> Option<Implementation> {
+        let (sign, rest) = Sign::strip(text)?;
+        let inside = rest.trim().strip_prefix('[')?.strip_suffix(']')?.trim();
+        let (class, category, selector) = match inside.split_once('(') {
+            Some((class, rest)) => {
+                let (category, selector) = rest.split_once(')')?;
+                (class.trim(), Some(category.trim()), selector)
+            }
+            None => inside
+                .split_once(char::is_whitespace)
+                .map(|(class, selector)| (class, None, selector))?,
+        };
+        let selector = parse_selector(selector)?;
+        (is_identifier(class) && category.is_none_or(is_identifier)).then(|| Implementation {
+            sign,
+            class: class.into(),
+            category: category.map(Name::from),
+            selector,
+        })
+    }
+}
+
+impl Display for Trace {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}{}", "  ".repeat(self.depth), self.event)
+    }
+}
+
+impl Display for Event {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Event::Enter { implementation, receiver: None } => write!(f, "{implementation}"),
+            Event::Enter { implementation, receiver: Some(class) } => {
+                write!(f, "{implementation} self={class}")
+            }
+            Event::Step(step) => write!(f, "> {step}"),
+            Event::Unrecognized(message) => write!(f, "unrecognized {message}"),
+            Event::Name(name) => write!(f, "{name}"),
+        }
+    }
+}
+
+impl Display for Implementation {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Implementation { sign, class, category, selector } = self;
+        match category {
+            Some(category) => write!(f, "{sign}[{class}({category}) {selector}]"),
+            None => write!(f, "{sign}[{class} {selector}]"),
+        }
+    }
+}
