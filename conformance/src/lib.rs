@@ -15,7 +15,10 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod emit;
+mod explain;
 pub mod generate;
+mod macho;
 mod report;
 pub mod rules;
 pub mod scenario;

@@ -49,8 +49,8 @@ impl<'a> Console<'a> {
         }
     }
 
-    pub(super) fn print_json(&mut self, value: &serde_json::Value) -> anyhow::Result<()> {
-        self.print(format_args!("{value:#}\n"))
+    pub(super) fn print_json(&mut self, value: &impl serde::Serialize) -> anyhow::Result<()> {
+        self.print(serde_json::to_string_pretty(value)? + "\n")
     }
 
     pub(super) fn note(&mut self, note: impl Display) {

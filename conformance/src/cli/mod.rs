@@ -2,9 +2,12 @@
 
 mod check;
 mod console;
+mod emit;
+mod explain;
 mod files;
 mod listings;
 mod subject;
+mod tools;
 mod trace;
 
 use std::ffi::OsString;
@@ -31,6 +34,8 @@ enum Command {
     Trace(trace::Trace),
     Generate(listings::Generate),
     Rules(listings::Rules),
+    Emit(emit::Emit),
+    Explain(explain::Explain),
     Scenarios(listings::Scenarios),
     Matrix(listings::Matrix),
     Completions(listings::Completions),
@@ -58,6 +63,8 @@ pub fn run(
         Ok(Command::Trace(command)) => command.run(console),
         Ok(Command::Generate(command)) => command.run(console),
         Ok(Command::Rules(command)) => command.run(console),
+        Ok(Command::Emit(command)) => command.run(console),
+        Ok(Command::Explain(command)) => command.run(console),
         Ok(Command::Scenarios(command)) => command.run(console),
         Ok(Command::Matrix(command)) => command.run(console),
         Ok(Command::Completions(command)) => command.run(console),

@@ -1,14 +1,20 @@
 //! The options that choose the implementation under test.
 
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 
 use super::console::Console;
+use super::tools::{ToolArgs, Words};
+use crate::emit::presets::{self, PRESETS, Preset};
 use crate::scenario::{Feature, nearest};
 use crate::search::Options;
 use crate::subject::exec::Exec;
+use crate::subject::leftovers::Scratch;
+use crate::subject::toolchain::{Settings, Toolchain};
 use crate::subject::{Reference, Subject};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,29 +31,21 @@ pub(super) struct SubjectArgs {
     /// The steps that an exec: subject has no API for
     #[arg(long, value_name = "STEPS", value_delimiter = ',', value_parser = feature_parser())]
     lacks: Vec<Feature>,
+    /// Keep a toolchain's scratch files, and say where they are
+    #[arg(long)]
+    keep: bool,
+    /// Build every scenario from scratch
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    tools: ToolArgs,
 }
 
 #[derive(Clone)]
 enum On {
     Reference,
     Exec(Words),
-}
-
-/// A command line, split as a shell would split it. No shell runs it.
-#[derive(Clone)]
-struct Words {
-    text: String,
-    words: Vec<String>,
-}
-
-impl Words {
-    fn parse(text: &str) -> Result<Words> {
-        Ok(Words { text: text.into(), words: shell_words::split(text)? })
-    }
-
-    fn parse_command(text: &str) -> Result<Words> {
-        Some(Words::parse(text)?).filter(|it| !it.words.is_empty()).context("the command is empty")
-    }
+    Toolchain(&'static Preset),
 }
 
 impl On {
@@ -58,8 +56,11 @@ impl On {
         if text == "reference" {
             return Ok(On::Reference);
         }
-        let names = ["reference"];
-        match nearest(text, names) {
+        if let Some(preset) = presets::find(text) {
+            return Ok(On::Toolchain(preset));
+        }
+        let mut names = ["reference"].into_iter().chain(PRESETS.iter().map(|preset| preset.name));
+        match nearest(text, names.clone()) {
             Some(meant) => bail!("did you mean `{meant}`?"),
             None => bail!("the subjects are {} and exec:COMMAND", names.join(", ")),
         }
@@ -69,6 +70,7 @@ impl On {
         match self {
             On::Reference => "reference".into(),
             On::Exec(command) => format!("exec:{}", command.text),
+            On::Toolchain(preset) => preset.name.into(),
         }
     }
 }
@@ -94,24 +96,45 @@ impl SubjectArgs {
     }
 
     pub(super) fn is_toolchain(&self) -> bool {
-        false
+        matches!(self.on, On::Toolchain(_))
     }
 
+    /// A toolchain is a thousand times slower, and relinks faster than it compiles.
     pub(super) fn usual_options(&self) -> Options {
-        Options::default()
+        let orders = const { NonZeroU64::new(4).unwrap() };
+        match self.on {
+            On::Toolchain(_) => {
+                Options { cases: 240, orders, shrink_runs: 80, ..Options::default() }
+            }
+            _ => Options::default(),
+        }
     }
 
-    pub(super) fn start(&self, _console: &mut Console) -> Result<Box<dyn Subject>> {
+    pub(super) fn start(&self, console: &mut Console) -> Result<Box<dyn Subject>> {
         let timeout = self.timeout.unwrap_or(TIMEOUT);
         ensure!(
             self.lacks.is_empty() || matches!(self.on, On::Exec(_)),
-            "--lacks is only for exec: subjects"
+            "--lacks is only for exec: subjects; a toolchain's --shim declares what it lacks"
         );
+        if let Some(flag) = self.tools.words().first().filter(|_| !self.is_toolchain()) {
+            bail!("{flag} is only for toolchains; choose one with --on");
+        }
         Ok(match &self.on {
             On::Reference => Box::new(Reference),
             On::Exec(command) => {
                 let (name, command) = (self.on.name(), command.words.clone());
                 Box::new(Exec { name, command, timeout, lacks: self.lacks.clone() })
+            }
+            On::Toolchain(preset) => {
+                let settings = Settings { timeout, keep: self.keep, cache: !self.no_cache };
+                let scratch = Scratch::new(self.keep).context("cannot make a scratch folder")?;
+                if self.keep {
+                    console.note(format_args!(
+                        "Keeping scratch files in {}",
+                        scratch.path().display()
+                    ));
+                }
+                Box::new(Toolchain::start(self.tools.apply(preset)?, settings, scratch)?)
             }
         })
     }
@@ -122,6 +145,6 @@ impl SubjectArgs {
         let timeout = self.timeout.map(|it| ("--timeout", it.as_secs_f64().to_string()));
         let lacks = self.lacks.iter().map(|it| ("--lacks", it.keyword().into()));
         let options = on.into_iter().chain(timeout).chain(lacks);
-        options.flat_map(|(flag, value)| [flag.into(), value]).collect()
+        options.flat_map(|(flag, value)| [flag.into(), value]).chain(self.tools.words()).collect()
     }
 }

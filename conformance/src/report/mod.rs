@@ -2,12 +2,14 @@
 //! strips where they are not wanted.
 
 pub(crate) mod check;
+pub(crate) mod explain;
 mod failure;
 pub(crate) mod json;
 pub(crate) mod matrix;
 pub(crate) mod rules;
 
 use anstyle::{AnsiColor, Style};
+use textwrap::WordSplitter;
 
 const BOLD: Style = Style::new().bold();
 const GOOD: Style = AnsiColor::Green.on_default();
@@ -24,5 +26,13 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
 
 /// Fills lines of at most 100 columns, each indented by two.
 fn paragraph(text: &str) -> String {
-    textwrap::fill(text, textwrap::Options::new(100).initial_indent("  ").subsequent_indent("  "))
+    let options = textwrap::Options::new(100).initial_indent("  ").subsequent_indent("  ");
+    textwrap::fill(text, options.break_words(false).word_splitter(WordSplitter::NoHyphenation))
+}
+
+/// Escapes what would move a terminal's cursor, or turn its text around.
+pub(crate) fn printable(text: &str) -> String {
+    let shown =
+        |it: char| if it.is_ascii_graphic() { it.into() } else { it.escape_debug().to_string() };
+    text.chars().map(shown).collect()
 }

@@ -57,10 +57,10 @@ impl Drop for Group {
 }
 
 /// A temporary folder. Dropping it removes it, unless it is kept.
-pub(super) struct Scratch(tempfile::TempDir);
+pub(crate) struct Scratch(tempfile::TempDir);
 
 impl Scratch {
-    pub(super) fn new(keep: bool) -> io::Result<Scratch> {
+    pub(crate) fn new(keep: bool) -> io::Result<Scratch> {
         let mut live = live();
         let folder =
             tempfile::Builder::new().prefix("objc-conform-").disable_cleanup(keep).tempdir()?;
@@ -68,7 +68,7 @@ impl Scratch {
         Ok(Scratch(folder))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.0.path()
     }
 }

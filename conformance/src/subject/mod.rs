@@ -30,6 +30,7 @@ pub(crate) mod exec;
 pub(crate) mod leftovers;
 mod process;
 pub(crate) mod reference;
+pub(crate) mod toolchain;
 
 pub use self::reference::Reference;
 use crate::scenario::{Feature, Scenario, ScenarioError};
@@ -79,5 +80,11 @@ impl SubjectError {
             SubjectError::Build(words) => SubjectError::Build(format!("{what}: {words}")),
             other => other,
         }
+    }
+}
+
+impl From<std::io::Error> for SubjectError {
+    fn from(error: std::io::Error) -> SubjectError {
+        SubjectError::Unavailable(error.to_string())
     }
 }

@@ -1,0 +1,115 @@
+//! A scenario's names, as identifiers and file names that no compiler, runtime or file system
+//! claims. Usual names stay as they are. `support.m` undoes the escaping when it prints.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::scenario::ROOT;
+use crate::scenario::program::{ImpId, Program};
+
+const ESCAPE: &str = "esc_";
+
+/// Used by the language, by `support.h` or by a runtime's own classes.
+const RESERVED_TYPES: &[&str] = &["Class", "Messages", "Nil", "Object", "Root"];
+const RESERVED_TYPE_PREFIXES: &[&str] = &["IB", "NS", "NX", "OF", "Protocol"];
+
+/// Keywords, predefined macros, and selectors that a compiler or a runtime treats specially.
+const RESERVED_MEMBERS: &str = "\
+    alignas alignof alloc allocWithZone asm auto autorelease bool break bycopy byref case char \
+    class cmd const constexpr continue copy dealloc default do doesNotRecognizeSelector double \
+    else enum extern false finalize float for forward forwardInvocation \
+    forwardingTargetForSelector goto i386 id if in init inline inout instancetype int isKindOfClass \
+    isa linux long new nil nullptr oneway out register release resolveClassMethod \
+    resolveInstanceMethod respondsToSelector restrict retain retainCount return self short signed \
+    sizeof static static_assert struct super switch thread_local true typedef typeof \
+    typeof_unqual union unix unsigned void volatile while";
+
+/// Well short of any file system's limit, even for a category's file.
+const LONGEST_STEM: usize = 80;
+
+/// The name of a class.
+pub(crate) fn class(name: &str) -> Cow<'_, str> {
+    if name == ROOT { "Root".into() } else { capitalized(name) }
+}
+
+/// The name of a category, a protocol or an image.
+pub(crate) fn capitalized(name: &str) -> Cow<'_, str> {
+    let looks_like_macro = name.len() > 2 && name.bytes().all(|it| it.is_ascii_uppercase());
+    let is_plain = name.starts_with(|first: char| first.is_ascii_uppercase())
+        && name.bytes().all(|it| it.is_ascii_alphanumeric())
+        && !looks_like_macro
+        && !RESERVED_TYPES.contains(&name)
+        && !RESERVED_TYPE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    if is_plain { name.into() } else { escape(name).into() }
+}
+
+/// A selector, or the name of a property.
+pub(crate) fn selector(name: &str) -> String {
+    // GNU symbols spell a colon as an underscore, so `a_b_` would collide with `a:b:`.
+    let allows_underscores = !name.ends_with([':', '_']) && !name.starts_with(ESCAPE);
+    let is_plain = |word: &str| {
+        word.starts_with(|first: char| first.is_ascii_lowercase())
+            && word
+                .bytes()
+                .all(|it| it.is_ascii_alphanumeric() || (it == b'_' && allows_underscores))
+            && !RESERVED_MEMBERS.split(' ').contains(&word)
+    };
+    let word =
+        |word: &str| if word.is_empty() || is_plain(word) { word.into() } else { escape(word) };
+    name.split(':').map(word).join(":")
+}
+
+fn escape(name: &str) -> String {
+    name.bytes().fold(ESCAPE.into(), |mut text, byte| {
+        if byte.is_ascii_alphanumeric() {
+            text.push(byte.into());
+        } else {
+            let _ = write!(text, "_{byte:02X}");
+        }
+        text
+    })
+}
+
+/// Each unit's category name. Some linkers refuse two of one name on a class, so namesakes are
+/// numbered.
+pub(crate) fn categories(program: &Program) -> Vec<Option<String>> {
+    let mut counts = FxHashMap::default();
+    let names = program.units.iter().map(|unit| {
+        let name = unit.source.category.as_ref()?;
+        Some(match counts.entry((unit.class, name)).and_modify(|it| *it += 1).or_insert(1) {
+            1 => capitalized(name).into(),
+            number => format!("{}_{number}", capitalized(name)),
+        })
+    });
+    names.collect()
+}
+
+/// The implementations, by their Mach-O symbols.
+pub(crate) fn symbols(program: &Program) -> FxHashMap<String, ImpId> {
+    let categories = categories(program);
+    let symbols = program.imps.iter().enumerate().map(|(id, imp)| {
+        let owner = class(&program.units[imp.unit].source.class);
+        let category = categories[imp.unit].as_ref().map(|name| format!("({name})"));
+        let name = selector(program.selectors[imp.selector].name);
+        (format!("{}[{owner}{} {name}]", imp.sign, category.unwrap_or_default()), id)
+    });
+    symbols.collect()
+}
+
+/// Gives out file names that differ even where the file system ignores case.
+#[derive(Default)]
+pub(super) struct Stems(FxHashMap<String, usize>);
+
+impl Stems {
+    /// `wanted` is ASCII.
+    pub(super) fn claim(&mut self, wanted: &str) -> String {
+        let stem = &wanted[..wanted.len().min(LONGEST_STEM)];
+        match self.0.entry(stem.to_lowercase()).and_modify(|it| *it += 1).or_insert(1) {
+            1 => stem.into(),
+            number => format!("{stem}-{number}"),
+        }
+    }
+}

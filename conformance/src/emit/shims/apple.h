@@ -1,0 +1,36 @@
+// Apple's runtime. Its functions are declared here, so that a cross build needs no SDK.
+typedef void (*IMP)(void);
+typedef struct objc_method *Method;
+typedef struct objc_ivar *Ivar;
+typedef struct objc_property *objc_property_t;
+@class Protocol;
+
+Class objc_lookUpClass(const char *);
+void objc_setForwardHandler(IMP, IMP);
+Class object_getClass(id);
+const char *sel_getName(SEL);
+
+id class_createInstance(Class, __SIZE_TYPE__);
+const char *class_getName(Class);
+Class class_getSuperclass(Class);
+signed char class_isMetaClass(Class);
+Method class_getInstanceMethod(Class, SEL);
+Method *class_copyMethodList(Class, unsigned *);
+objc_property_t *class_copyPropertyList(Class, unsigned *);
+Protocol **class_copyProtocolList(Class, unsigned *);
+Ivar *class_copyIvarList(Class, unsigned *);
+
+SEL method_getName(Method);
+IMP method_getImplementation(Method);
+void method_exchangeImplementations(Method, Method);
+const char *property_getName(objc_property_t);
+const char *protocol_getName(Protocol *);
+const char *ivar_getName(Ivar);
+
+static id shim_new(Class cls) {
+    return class_createInstance(cls, 0);
+}
+
+static void shim_forward_to(IMP handler) {
+    objc_setForwardHandler(handler, handler);
+}

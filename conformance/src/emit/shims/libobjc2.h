@@ -1,0 +1,18 @@
+// GNUstep's libobjc2.
+#include <objc/runtime.h>
+#include <objc/hooks.h>
+
+static id shim_new(Class cls) {
+    return class_createInstance(cls, 0);
+}
+
+static IMP shim_handler;
+
+static IMP shim_find_handler(id receiver, SEL selector) {
+    return shim_handler;
+}
+
+static void shim_forward_to(IMP handler) {
+    shim_handler = handler;
+    __objc_msg_forward2 = shim_find_handler;
+}

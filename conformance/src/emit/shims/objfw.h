@@ -1,0 +1,19 @@
+// ObjFW's runtime.
+#include <ObjFWRT/ObjFWRT.h>
+#include <stdlib.h>
+
+// It has no method_exchangeImplementations, method_getImplementation or class_copyProtocolList.
+#define SHIM_LACKS_EXCHANGE
+#define SHIM_LACKS_IMPLEMENTATIONS
+#define SHIM_LACKS_PROTOCOLS
+
+// Release 1.3 has no class_createInstance.
+static id shim_new(Class cls) {
+    Class *object = calloc(1, class_getInstanceSize(cls));
+    *object = cls;
+    return (id)object;
+}
+
+static void shim_forward_to(IMP handler) {
+    objc_setForwardHandler(handler, handler);
+}

@@ -1,0 +1,36 @@
+// What every file of the program shares. It includes no system header, so that the program's own
+// names cannot collide with one.
+
+// A stand-in for NSObject, which is what traces call it.
+#ifdef __clang__
+__attribute__((objc_root_class))
+#endif
+@interface Root {
+    Class isa;
+}
+@end
+
+// Each prints a line of the trace, and nests under it what the next statement prints.
+#define TRACE(label) for (int inside = enter_method(label, self); inside; inside = leave())
+#define STEP(label) for (int inside = enter_step(label); inside; inside = leave())
+
+// None of these sends a message, so none sets off +initialize.
+#define CLASS(name) ((id)find_class(#name))
+#define METACLASS(name) ((id)find_metaclass(#name))
+#define NEW(name) make_instance(#name)
+
+int enter_method(const char *label, id receiver);
+int enter_step(const char *label);
+int leave(void);
+
+Class find_class(const char *name);
+Class find_metaclass(const char *name);
+id make_instance(const char *name);
+
+// A null path opens the executable.
+void open_image(const char *path);
+void exchange(id first_class, SEL first, id second_class, SEL second);
+void list_implementations(id cls, SEL selector);
+void list_properties(id cls);
+void list_protocols(id cls);
+void list_ivars(id cls);

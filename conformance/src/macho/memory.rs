@@ -1,0 +1,111 @@
+//! A file as it would be in memory, with its pointers resolved.
+
+use std::cell::Cell;
+use std::ffi::CStr;
+
+use anyhow::{Context, Result, bail};
+use object::{Object, ObjectSegment};
+use rustc_hash::FxHashMap;
+
+use super::{File, fixups, text};
+use crate::scenario::Name;
+
+/// How many bytes the reader may look at or allocate, for each byte of the file.
+const BUDGET_PER_BYTE: usize = 16;
+
+/// Roughly what one list entry or one fixup takes up once it is read.
+const COST_OF_ENTRY: usize = 48;
+
+/// Far more than a linker writes, and few enough to search in turn.
+const MOST_SEGMENTS: usize = 255;
+
+#[derive(Clone, Copy)]
+pub(super) enum Pointer<'a> {
+    /// Zero is null.
+    Address(u64),
+    /// The loader or the linker will look it up.
+    Symbol(&'a [u8]),
+}
+
+pub(super) struct Memory<'a> {
+    /// Each segment's address and bytes, in the order of the load commands.
+    pub(super) segments: Vec<(u64, &'a [u8])>,
+    /// The pointers whose bytes in the file are not simply their value.
+    fixups: FxHashMap<u64, Pointer<'a>>,
+    budget: Cell<usize>,
+}
+
+impl<'a> Memory<'a> {
+    pub(super) fn new(file: &File<'a>) -> Result<Memory<'a>> {
+        let segments = file.segments().take(MOST_SEGMENTS).map(|it| Ok((it.address(), it.data()?)));
+        let mut memory = Memory {
+            segments: segments.collect::<Result<_>>()?,
+            fixups: FxHashMap::default(),
+            budget: Cell::new(file.data().len().saturating_mul(BUDGET_PER_BYTE)),
+        };
+        fixups::apply(file, &mut memory)?;
+        Ok(memory)
+    }
+
+    /// Pays for one entry, and for the bytes of its name.
+    pub(super) fn spend(&self, name: &[u8]) -> Result<()> {
+        let left = self.budget.get().checked_sub(COST_OF_ENTRY + name.len());
+        self.budget.set(left.context("its lists hold more than a file of this size can")?);
+        Ok(())
+    }
+
+    pub(super) fn fix(&mut self, address: u64, pointer: Pointer<'a>) -> Result<()> {
+        self.fixups.insert(address, pointer);
+        self.spend(if let Pointer::Symbol(name) = pointer { name } else { b"" })
+    }
+
+    /// From the address to the end of its segment.
+    fn bytes(&self, address: u64) -> Result<&'a [u8]> {
+        let within = |&(start, data): &(u64, &'a [u8])| {
+            data.get(usize::try_from(address.checked_sub(start)?).ok()?..)
+                .filter(|it| !it.is_empty())
+        };
+        self.segments.iter().find_map(within).with_context(|| format!("{address:#x} is outside it"))
+    }
+
+    fn array<const N: usize>(&self, address: u64) -> Result<[u8; N]> {
+        self.bytes(address)?.first_chunk().copied().context("a value runs past its segment")
+    }
+
+    pub(super) fn u32(&self, address: u64) -> Result<u32> {
+        self.array(address).map(u32::from_le_bytes)
+    }
+
+    pub(super) fn u64(&self, address: u64) -> Result<u64> {
+        self.array(address).map(u64::from_le_bytes)
+    }
+
+    pub(super) fn pointer(&self, address: u64) -> Result<Pointer<'a>> {
+        self.fixups
+            .get(&address)
+            .map_or_else(|| self.u64(address).map(Pointer::Address), |&it| Ok(it))
+    }
+
+    /// A pointer that must lead into this file, or be null.
+    pub(super) fn local(&self, address: u64) -> Result<u64> {
+        match self.pointer(address)? {
+            Pointer::Address(target) => Ok(target),
+            Pointer::Symbol(name) => bail!("it does not define {:?}", text(name)),
+        }
+    }
+
+    /// Where a 32-bit offset from its own address leads.
+    pub(super) fn relative(&self, address: u64) -> Result<u64> {
+        if self.fixups.contains_key(&address) {
+            return self.local(address);
+        }
+        Ok(address.wrapping_add_signed(self.u32(address)?.cast_signed().into()))
+    }
+
+    /// The string that the pointer at this address leads to.
+    pub(super) fn name(&self, address: u64) -> Result<Name> {
+        let bytes = CStr::from_bytes_until_nul(self.bytes(self.local(address)?)?)?.to_bytes();
+        self.spend(bytes)?;
+        Ok(text(bytes))
+    }
+}

@@ -1,0 +1,115 @@
+//! Running what a linker wrote on the reference runtime. Every list and every order comes from
+//! the linked files. Only the bodies come from the scenario.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use objc_model::Imp;
+use rustc_hash::FxHashMap;
+
+use crate::emit::build::ImageFiles;
+use crate::emit::names;
+use crate::macho::{Binary, Binding, Entry};
+use crate::scenario::program::{ImpId, Program};
+use crate::scenario::{Name, ivar_name};
+use crate::subject::SubjectError;
+use crate::subject::reference::interpreter::{Halt, Interpreter, Linked};
+use crate::trace::{Ending, Run};
+
+/// The scenario's names and methods, by what they were emitted as.
+struct Originals {
+    classes: FxHashMap<String, Name>,
+    members: FxHashMap<String, Name>,
+    imps: FxHashMap<String, ImpId>,
+}
+
+struct Restore<'a> {
+    originals: &'a Originals,
+    binary: &'a Binary,
+    /// A method whose code has no symbol that the scenario knows.
+    unmatched: Option<Entry<'a>>,
+}
+
+pub(super) fn run(
+    program: &Program,
+    files: &ImageFiles,
+    folder: &Path,
+) -> Result<Run, SubjectError> {
+    let unreadable =
+        |error| SubjectError::Build(format!("cannot read what the linker wrote: {error:#}"));
+    let read =
+        |name: &String| Binary::read(&fs::read(folder.join(name))?).with_context(|| name.clone());
+    let binaries: Vec<Binary> =
+        files.names.iter().map(read).collect::<Result<_>>().map_err(unreadable)?;
+    let originals = Originals::of(program);
+
+    let ids: FxHashMap<String, usize> =
+        (0..binaries.len()).map(|it| (files.install_name(it), it)).collect();
+    let mut linked = Linked { images: Vec::new(), links: Vec::new() };
+    for binary in &binaries {
+        let mut restore = Restore { originals: &originals, binary, unmatched: None };
+        let mut image = binary.image(&mut restore);
+        // The root's `isa` is no member of the scenario's.
+        image.classes.iter_mut().for_each(|class| class.ivars.retain(|&ivar| ivar != "isa"));
+        linked.images.push(image);
+        linked.links.push(
+            binary.header.links.iter().filter_map(|it| ids.get(it.as_str()).copied()).collect(),
+        );
+        if let Some(Entry { sign, class, selector, .. }) = restore.unmatched {
+            return Err(SubjectError::Build(format!(
+                "the code of {sign}[{class} {selector}] has no method's symbol; the linker must not strip them"
+            )));
+        }
+    }
+
+    let mut interpreter = Interpreter::new(program, linked);
+    let ending = match interpreter.run() {
+        Ok(()) => Ending::Completed,
+        Err(Halt::Limit(why) | Halt::BadImage(why)) => Ending::Failed(why),
+    };
+    Ok(Run::new(interpreter.trace, ending))
+}
+
+impl Originals {
+    fn of(program: &Program) -> Originals {
+        let classes =
+            program.classes.iter().map(|it| (names::class(it.name).into(), it.name.clone()));
+        let mut members: FxHashMap<String, Name> = program
+            .selectors
+            .iter()
+            .map(|it| (names::selector(it.name), it.name.clone()))
+            .collect();
+        for declared in
+            program.units.iter().flat_map(|it| [&it.source.members, &it.source.extension])
+        {
+            for property in &declared.properties {
+                let emitted = names::selector(property);
+                members.insert(ivar_name(&emitted).into(), ivar_name(property));
+                members.insert(emitted, property.clone());
+            }
+            members.extend(
+                declared.protocols.iter().map(|it| (names::capitalized(it).into(), it.clone())),
+            );
+        }
+        Originals { classes: classes.collect(), members, imps: names::symbols(program) }
+    }
+}
+
+impl<'a> Binding<'a> for Restore<'a> {
+    fn class(&self, name: &'a str) -> &'a str {
+        self.originals.classes.get(name).map_or(name, Name::as_str)
+    }
+
+    fn member(&self, name: &'a str) -> &'a str {
+        self.originals.members.get(name).map_or(name, Name::as_str)
+    }
+
+    fn imp(&mut self, entry: Entry<'a>) -> Imp {
+        // Only getters can be folded together, and those all do the same.
+        let mut symbols = self.binary.method_symbols.get(&entry.address).into_iter().flatten();
+        let imp = symbols.find_map(|symbol| self.originals.imps.get(symbol.as_str()).copied());
+        self.unmatched = self.unmatched.or(imp.is_none().then_some(entry));
+        Imp(imp.unwrap_or_default())
+    }
+}
