@@ -30,7 +30,7 @@ Examples:
 pub(super) struct Check {
     /// Scenario files, folders of them, or `bundled:NAME`, in place of the default scenarios
     paths: Vec<PathBuf>,
-    /// How many random cases to run [default: 1000; 240 on a toolchain; none with paths]
+    /// How many random cases to run [default: 1000; 120 on a toolchain; none with paths]
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Chooses the random cases

@@ -104,7 +104,7 @@ impl SubjectArgs {
         let orders = const { NonZeroU64::new(4).unwrap() };
         match self.on {
             On::Toolchain(_) => {
-                Options { cases: 240, orders, shrink_runs: 80, ..Options::default() }
+                Options { cases: 120, orders, shrink_runs: 80, ..Options::default() }
             }
             _ => Options::default(),
         }

@@ -13,6 +13,8 @@ pub(crate) struct Preset {
     pub(super) linkers: &'static [&'static str],
     pub(super) cflags: &'static str,
     pub(super) ldflags: &'static str,
+    /// Makes the linker print its version.
+    pub(crate) version_flag: &'static str,
     pub(super) shim: &'static str,
     /// How to get what it needs.
     pub(crate) advice: &'static str,
@@ -29,8 +31,9 @@ const GCC: Preset = Preset {
     is_linker: false,
     compilers: &["gcc"],
     linkers: &[],
-    cflags: "-std=gnu11",
+    cflags: "-std=gnu11 -pipe",
     ldflags: "-lobjc",
+    version_flag: "--version",
     shim: include_str!("shims/gcc.h"),
     advice: "install GCC's Objective-C compiler and runtime (Debian: `apt install gobjc`)",
 };
@@ -44,6 +47,7 @@ const APPLE: Preset = Preset {
     cflags: "",
     // With relative lists, ld64 would still merge the categories on another image's class.
     ldflags: "-no_objc_category_merging -no_objc_relative_method_lists",
+    version_flag: if IS_MAC { "-v" } else { "--version" },
     shim: include_str!("shims/apple.h"),
     advice: "on macOS, install Xcode's command line tools; elsewhere, install clang and lld 19 or \
         later (Debian: `apt install clang-19 lld-19`)",
@@ -75,6 +79,7 @@ pub(crate) static PRESETS: [Preset; 6] = [
         name: "lld",
         is_linker: true,
         linkers: LLD,
+        version_flag: "--version",
         ldflags: "",
         advice: "install clang and lld (Debian: `apt install clang-19 lld-19`), or name them with \
             `--cc` and `--ld`",
@@ -84,6 +89,7 @@ pub(crate) static PRESETS: [Preset; 6] = [
         name: "ld64",
         is_linker: true,
         linkers: if IS_MAC { &["ld"] } else { LD64 },
+        version_flag: "-v",
         ldflags: "",
         advice: "install clang, and Apple's ld64 (conda-forge: `ld64_osx-64`), or name them with \
             `--cc` and `--ld`",

@@ -39,7 +39,9 @@ impl Process {
         let (mut loader, mut opened) = (Loader::new(links), Vec::new());
         for image in candidates {
             let batch = loader.load(image);
-            opened.extend((!batch.is_empty()).then_some(&heads[image].title));
+            let is_objects = process.images[image].len() > 1;
+            let title = if is_objects { "the object files" } else { &heads[image].title };
+            opened.extend((!batch.is_empty()).then_some(title));
             process.attach_order.extend(batch);
             let mut walk = loader.start(image);
             process.start_order.extend(std::iter::from_fn(|| loader.next(&mut walk)));

@@ -98,6 +98,13 @@ pub fn judge(
     Ok(RULES.iter().map(|rule| (rule, (rule.judge)(&facts))).collect())
 }
 
+impl Rule {
+    /// Its verdict on a run. Fails if the scenario is invalid.
+    pub fn judge(&self, scenario: &Scenario, run: &Run) -> Result<Verdict, ScenarioError> {
+        Ok((self.judge)(&Facts::derive(&Program::resolve(scenario)?, run)))
+    }
+}
+
 impl PartialEq for Rule {
     fn eq(&self, other: &Rule) -> bool {
         self.id == other.id

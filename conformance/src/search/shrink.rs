@@ -1,7 +1,7 @@
 //! Shrinking the counterexample of one rule.
 
 use super::{Counterexample, Origin};
-use crate::rules::{self, Rule, Verdict};
+use crate::rules::{Rule, Verdict};
 use crate::scenario::reduce::Reducer;
 use crate::subject::{Reference, Subject, SubjectError};
 use crate::trace::Ending;
@@ -18,12 +18,16 @@ pub(super) fn shrink(
 ) -> Result<Counterexample, SubjectError> {
     let was_shrunk = matches!(best.origin, Origin::Baseline(_));
     let mut runs_left = if was_shrunk { 0 } else { runs };
+    let right = Reference.run(&best.scenario)?;
+    let must_exercise = rule.judge(&best.scenario, &right)? != Verdict::NotExercised;
     let mut reducer = Reducer::new(&best.scenario);
     while runs_left > 0
         && let Some(scenario) = reducer.propose()
     {
         // Removing a method can uncover one that never returns.
-        if Reference.trace(&scenario).is_err() {
+        let Ok(right) = Reference.run(&scenario) else { continue };
+        // The reference is quick, and rules out most proposals before the subject sees them.
+        if must_exercise && rule.judge(&scenario, &right)? == Verdict::NotExercised {
             continue;
         }
         let run = subject
@@ -31,9 +35,7 @@ pub(super) fn shrink(
             .map_err(|error| error.during(format!("shrinking {}", best.origin)))?;
         let cost = if run.ending == Ending::TimedOut { runs.div_ceil(MOST_TIME_OUTS) } else { 1 };
         runs_left = runs_left.saturating_sub(cost);
-        let verdict =
-            rules::judge(&scenario, &run)?.into_iter().find(|(judged, _)| *judged == rule);
-        if let Some((_, Verdict::Broken(violation))) = verdict {
+        if let Verdict::Broken(violation) = rule.judge(&scenario, &run)? {
             reducer.accept(scenario.clone());
             best = Counterexample { scenario, run, violation, ..best };
         }

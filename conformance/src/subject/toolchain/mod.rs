@@ -146,7 +146,7 @@ impl Subject for Toolchain {
                 .map(|line| line.split_whitespace().join(" "))
         };
         let linker =
-            (self.tools.format() == Format::MachO).then(|| first_line(&self.tools.linker, "-v"));
+            (self.tools.format() == Format::MachO).then(|| first_line(&self.tools.linker, self.tools.preset.version_flag));
         Some(
             first_line(&self.tools.compiler, "--version")
                 .into_iter()
