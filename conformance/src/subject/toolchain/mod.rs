@@ -145,8 +145,8 @@ impl Subject for Toolchain {
                 .next()
                 .map(|line| line.split_whitespace().join(" "))
         };
-        let linker =
-            (self.tools.format() == Format::MachO).then(|| first_line(&self.tools.linker, self.tools.preset.version_flag));
+        let linker = (self.tools.format() == Format::MachO)
+            .then(|| first_line(&self.tools.linker, self.tools.preset.version_flag));
         Some(
             first_line(&self.tools.compiler, "--version")
                 .into_iter()
