@@ -113,6 +113,7 @@ impl Plan {
             Stretch::None => return,
             Depth => {
                 (self.hierarchy, self.classes) = (Hierarchy::Chain, size);
+                self.main_steps += 10;
                 // Sparse methods make lookups climb far.
                 self.method = dice.one_of(&[0, 3, 30]);
                 self.initialize = dice.one_of(&[3, 30, 100]);

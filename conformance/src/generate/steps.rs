@@ -200,7 +200,7 @@ impl<'a> Writer<'a> {
     /// A method that a unit in these images implements for a visible class, or failing that, any.
     fn implemented(&mut self, images: ImageSet) -> (usize, MethodRef) {
         let placed = self.unit_in(images);
-        let specials = self.dice.chance(20);
+        let specials = self.dice.chance(30);
         let methods = placed.iter().flat_map(|it| &it.unit.methods);
         let method = self.dice.pick(
             methods

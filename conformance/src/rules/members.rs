@@ -87,7 +87,10 @@ fn listings<'a>(facts: &'a Facts) -> impl Iterator<Item = Listing<'a>> {
             step,
             listed: listed.collect(),
             own: declared(&class.members),
-            extension: declared(&class.extension),
+            extension: match step.list {
+                List::Protocols => class.extension_protocols().cloned().collect(),
+                List::Properties | List::Ivars => declared(&class.extension),
+            },
             categories,
             forbidden,
         }

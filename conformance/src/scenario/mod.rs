@@ -28,6 +28,8 @@ mod step;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 pub use bundled::bundled;
 pub use error::ScenarioError;
 pub use feature::Feature;
@@ -162,6 +164,12 @@ impl Unit {
     pub(crate) fn stored_properties(&self) -> impl Iterator<Item = &Name> {
         let declared = self.members.properties.iter().chain(&self.extension.properties);
         declared.filter(|_| !self.is_category())
+    }
+
+    /// The extension's protocols. A compiler drops those that the class adopts itself.
+    pub(crate) fn extension_protocols(&self) -> impl Iterator<Item = &Name> {
+        let adopted: FxHashSet<&Name> = self.members.protocols.iter().collect();
+        self.extension.protocols.iter().filter(move |protocol| !adopted.contains(protocol))
     }
 
     pub(crate) fn ivars(&self) -> impl Iterator<Item = Name> {

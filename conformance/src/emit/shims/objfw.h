@@ -14,6 +14,11 @@ static id shim_new(Class cls) {
     return (id)object;
 }
 
+// Clang calls this for `super` in a category's class method, and the runtime does not have it.
+Class objc_get_meta_class(const char *name) {
+    return object_getClass((id)objc_getRequiredClass(name));
+}
+
 static void shim_forward_to(IMP handler) {
     objc_setForwardHandler(handler, handler);
 }

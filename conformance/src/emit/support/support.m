@@ -105,12 +105,14 @@ __attribute__((constructor)) static void catch_unrecognized(void) {
     shim_forward_to((IMP)unrecognized);
 }
 
+static void fail(const char *what, const char *detail) {
+    dprintf(2, "%s %s\n", what, detail);
+    abort();
+}
+
 Class find_class(const char *name) {
     Class cls = (Class)objc_lookUpClass(name);
-    if (!cls) {
-        dprintf(2, "the runtime has no class %s\n", name);
-        abort();
-    }
+    if (!cls) fail("the runtime has no class", name);
     return cls;
 }
 
@@ -119,14 +121,13 @@ Class find_metaclass(const char *name) {
 }
 
 id make_instance(const char *name) {
-    return shim_new(find_class(name));
+    id instance = shim_new(find_class(name));
+    if (!instance) fail("the runtime cannot make an instance of", name);
+    return instance;
 }
 
 void open_image(const char *path) {
-    if (!dlopen(path, BIND_NOW)) {
-        dprintf(2, "%s\n", dlerror());
-        abort();
-    }
+    if (!dlopen(path, BIND_NOW)) fail("cannot open", dlerror());
 }
 
 #if !defined(SHIM_LACKS_EXCHANGE) || !defined(SHIM_LACKS_IMPLEMENTATIONS)

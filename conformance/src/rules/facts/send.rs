@@ -101,7 +101,9 @@ impl<'a> Walker<'a> {
                 self.runtime_initialize(entry, class, Some(Cue::Message(send.sender)))?;
                 continue;
             }
-            if !self.could_answer(event, entry, send) && self.suits_later_step(event, entry, frame)
+            if !self.could_answer(event, entry, send)
+                && !self.is_overdue_call(entry, send)
+                && self.suits_later_step(event, entry, frame)
             {
                 break;
             }
@@ -152,6 +154,19 @@ impl<'a> Walker<'a> {
             (_, Some(entry)) => same_receiver && self.may_answer_selector(entry, send),
             (_, None) => same_receiver,
         }
+    }
+
+    /// Whether the line is a call that the runtime still owes, and makes ahead of a visible answer.
+    fn is_overdue_call(&mut self, entry: Option<Entry>, send: Send) -> bool {
+        let Some(entry) = entry else { return false };
+        let initializes_receiver = |class| {
+            send.sender == Sender::Super
+                && self.facts.initializations.is_pending(class)
+                && self.program.is_kind_of(send.receiver.1, class)
+        };
+        let is_owed = (entry.is_load() && self.facts.loads.awaits(entry.label))
+            || entry.initialized().is_some_and(initializes_receiver);
+        is_owed && !self.lookup(send.target).is_some_and(|due| self.is_silent(due.oldest))
     }
 
     fn suits_later_step(&self, event: &Event, entry: Option<Entry>, frame: Frame) -> bool {

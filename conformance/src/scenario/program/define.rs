@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -228,6 +229,11 @@ fn check_names(unit: UnitId, source: &Unit) -> Result<(), ScenarioError> {
     check_identifier(&source.image, || place("image"))?;
     source.category.iter().try_for_each(|name| check_identifier(name, || place("category")))?;
     check_identifiers(&source.members.properties, || place("properties"))?;
+    if let Some(name) =
+        source.members.properties.iter().duplicates().next().filter(|_| source.is_category())
+    {
+        return Err(place("properties").error(format!("property `{name}` is declared twice")));
+    }
     check_identifiers(&source.members.protocols, || place("protocols"))?;
     check_identifiers(&source.extension.properties, || place("extension").key("properties"))?;
     check_identifiers(&source.extension.protocols, || place("extension").key("protocols"))

@@ -73,7 +73,7 @@ fn link<'a>(program: &'a Program, ivars: &'a [Vec<Name>]) -> Linked<'a> {
             ivars: names(own_ivars),
             extension: Extension {
                 properties: names(&source.extension.properties),
-                protocols: names(&source.extension.protocols),
+                protocols: source.extension_protocols().map(Name::as_str).collect(),
                 ivars: names(extension_ivars),
             },
         });
