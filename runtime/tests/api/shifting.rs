@@ -1,11 +1,11 @@
 //! The naive model of objc4's `attachLists`. The benchmarks use it as their baseline.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// A class's array of method lists, with the selector table that they refer to.
 #[derive(Clone, Default)]
 pub struct ShiftingClass {
-    selectors: HashMap<String, usize>,
+    selectors: FxHashMap<String, usize>,
     lists: Vec<Vec<(usize, usize)>>,
 }
 

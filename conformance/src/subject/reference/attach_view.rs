@@ -10,11 +10,11 @@ use crate::scenario::program::Program;
 use crate::trace::{MAX_EVENTS, Trace};
 
 const LISTS: [&str; 5] = [
-    "class methods",
-    "class properties",
-    "class protocols",
-    "metaclass methods",
-    "metaclass protocols",
+    "class's methods",
+    "class's properties",
+    "class's protocols",
+    "metaclass's methods",
+    "metaclass's protocols",
 ];
 
 #[derive(Default)]
@@ -52,8 +52,8 @@ impl AttachView {
             |list: &[String]| if list.is_empty() { "(none)".into() } else { list.join(", ") };
         for (title, before, after) in itertools::izip!(LISTS, &self.before, &lists) {
             if !after.is_empty() {
-                let _ = writeln!(note, "{margin}#   {title:<19}  before: {}", shown(before));
-                let _ = writeln!(note, "{margin}#   {:<19}  after:  {}", "", shown(after));
+                let _ = writeln!(note, "{margin}#   {title:<21}  before: {}", shown(before));
+                let _ = writeln!(note, "{margin}#   {:<21}  after:  {}", "", shown(after));
             }
         }
         self.notes.push((line, note));

@@ -1,0 +1,78 @@
+//! `--on exec:COMMAND`.
+
+use rstest::rstest;
+
+use crate::common::{Output, Sandbox};
+
+const SCENARIO: &str = "bundled:faults/class-and-category-load";
+
+fn check(sandbox: &Sandbox, script: &str, options: &str) -> Output {
+    sandbox
+        .write("subject.sh", script)
+        .run(&format!("objc-conform check --on 'exec:sh subject.sh' {options}"))
+}
+
+#[test]
+fn standard_error_is_no_failure() {
+    check(&Sandbox::new(), "echo chatter >&2; objc-conform trace -", "--no-bundled --cases 20")
+        .exits(0);
+}
+
+#[test]
+fn the_subject_is_not_given_the_answer() {
+    let sandbox = Sandbox::new();
+    check(&sandbox, "tee seen | objc-conform trace -", SCENARIO).exits(0);
+    assert!(sandbox.read("seen").contains("[[unit]]") && !sandbox.read("seen").contains("expect"));
+}
+
+#[rstest]
+#[case::crash("kill -SEGV $$", "SIGSEGV")]
+#[case::failure("exit 3", "status: 3")]
+#[case::hang("sleep 60", "time")]
+#[case::endless_output("yes | tr -d '\\n'", "without end")]
+#[case::no_trace_line("echo 'Hello, world'", "Hello, world")]
+#[case::no_text("printf '\\377\\n'", "line 2")]
+fn a_bad_end_breaks_one_rule_and_keeps_the_trace_so_far(#[case] end: &str, #[case] fault: &str) {
+    let script = format!("echo '+[A load]'; echo last words >&2; {end}");
+    let output =
+        check(&Sandbox::new(), &script, &format!("{SCENARIO} --timeout 2 --shrink-runs 0 --json"))
+            .exits(1);
+    assert_eq!(output.broken(), ["runs-to-completion"]);
+    let result = output.rule("runs-to-completion");
+    assert_eq!(result["trace"], "+[A load]\n");
+    assert!(result["stderr"].as_str().unwrap().starts_with("last words"));
+    assert!(result["fault"].as_str().unwrap().contains(fault), "{}", result["fault"]);
+}
+
+#[test]
+fn a_time_out_ends_the_whole_process_group() {
+    let sandbox = Sandbox::new();
+    // Reading the pipe ends only when the grandchild that holds it open is gone.
+    let script = "mkfifo held; cat held > /dev/null & objc-conform check --on 'exec:sh subject.sh' \
+        bundled:faults/two-categories --timeout 1 --shrink-runs 0; status=$?; wait; exit $status";
+    sandbox
+        .write("subject.sh", "(exec > held; sleep 30; touch survived) & wait")
+        .run(script)
+        .exits(1);
+    assert!(!sandbox.path("survived").exists());
+}
+
+#[test]
+fn a_command_that_cannot_start_is_no_verdict() {
+    let output =
+        Sandbox::new().run("objc-conform check --on exec:./absent").exits(2).says("./absent");
+    assert_eq!(output.stdout, "");
+}
+
+#[test]
+fn the_replay_command_shows_the_same_failure() {
+    let sandbox = Sandbox::new();
+    let first = check(
+        &sandbox,
+        "objc-conform trace - | sed '/^+.*(A) load/d'",
+        "--no-bundled --cases 30 --rule load-once",
+    );
+    let failure = |output: &Output| output.stdout.split_once("broken: ").unwrap().1.to_owned();
+    let replay = first.stdout.lines().find_map(|line| line.strip_prefix("  Replay: ")).unwrap();
+    assert_eq!(failure(&sandbox.run(replay).exits(1)), failure(&first));
+}

@@ -1,0 +1,78 @@
+//! Large scenarios finish, and those past a limit are refused.
+
+use itertools::Itertools;
+use rstest::rstest;
+
+use crate::common::Sandbox;
+
+/// macOS has no such limit.
+const CAP: &str = if cfg!(target_os = "linux") { "ulimit -v 2097152;" } else { "" };
+
+fn check_and_trace(scenario: String) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("large.toml", scenario)
+        .run(&format!("{CAP} objc-conform check --jobs 2 large.toml"))
+        .exits(0);
+    sandbox
+        .run(&format!("{CAP} objc-conform trace large.toml"))
+        .exits(0)
+        .stdout
+        .lines()
+        .map_into()
+        .collect()
+}
+
+/// `+m0` sends `+m1` this many times, and so on down.
+fn calls(levels: usize, fan_out: usize) -> String {
+    let methods = (0..levels).map(|it| format!("'+m{it}'")).join(",");
+    let bodies = (1..levels).map(|it| {
+        format!("bodies.'+m{}' = [{}]\n", it - 1, format!("'[self m{it}]',").repeat(fan_out))
+    });
+    format!(
+        "main = ['+[A m0]']\n[[unit]]\nclass = 'A'\nmethods = [{methods}]\n{}",
+        bodies.format("")
+    )
+}
+
+#[test]
+fn a_class_takes_100_000_categories() {
+    let categories = (0..100_000).map(|it| {
+        format!("[[unit]]\nclass = 'A'\ncategory = 'C{it}'\nmethods = ['+load', '-m']\n")
+    });
+    let main = "main = ['implementations -[A m]', '-[A m]']";
+    let lines =
+        check_and_trace(format!("{main}\n[[unit]]\nclass = 'A'\n{}", categories.format("")));
+    assert_eq!((lines.len(), lines.last().unwrap().trim()), (200_003, "-[A(C99999) m]"));
+}
+
+#[test]
+fn a_chain_has_50_000_classes() {
+    let classes = (1..50_000).rev().map(|it| {
+        format!("[[unit]]\nclass = 'C{it}'\nsuperclass = 'C{}'\nmethods = ['+load']\n", it - 1)
+    });
+    let root = "[[unit]]\nclass = 'C0'\nmethods = ['+load', '+initialize', '-m']";
+    let lines = check_and_trace(format!("main = ['-[C49999 m]']\n{}{root}", classes.format("")));
+    assert_eq!((lines.len(), lines.last().unwrap().trim()), (100_002, "-[C0 m] self=C49999"));
+}
+
+#[test]
+fn calls_nest_1000_deep() {
+    assert_eq!(check_and_trace(calls(1_000, 1)).last().unwrap().trim(), "+[A m999]");
+}
+
+#[rstest]
+#[case::nesting(calls(1_001, 1), "1,000 levels of nesting at +[A m1000]")]
+#[case::events(calls(40, 2), "1,000,000 events at `+[A m")]
+#[case::size(" ".repeat((32 << 20) + 1), "32 MiB")]
+fn past_a_limit_comes_a_refusal(
+    #[case] scenario: String,
+    #[case] cause: &str,
+    #[values("check", "trace")] command: &str,
+) {
+    Sandbox::new()
+        .write("large.toml", scenario)
+        .run(&format!("objc-conform {command} large.toml"))
+        .exits(2)
+        .says(cause);
+}

@@ -1,0 +1,179 @@
+//! `explain`, on binaries that these tests build.
+
+use std::fs;
+
+use itertools::Itertools;
+use objc_conform::generate;
+use objc_conform::subject::Reference;
+use rstest::rstest;
+use serde_json::{Value, json};
+
+use crate::common::Sandbox;
+
+pub const PROGRAM: &str = "conformance/tests/toolchains/clashes.toml";
+
+/// Builds the scenario in `out`.
+pub fn built(scenario: &str, options: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!(
+            "objc-conform emit {scenario} -o out --on lld {options} && out/build.sh; ls out/App"
+        ))
+        .exits(0);
+    sandbox
+}
+
+fn explain(sandbox: &Sandbox, arguments: &str) -> Value {
+    sandbox.run(&format!("objc-conform explain --json {arguments}")).exits(0).json()
+}
+
+fn clash_on_run(explanation: &Value) -> Value {
+    let clash = explanation["collisions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["method"] == "-run")
+        .unwrap();
+    json!([clash["class"], clash["winner"], clash["shadowed"]])
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn load_order_is_that_of_the_running_program() {
+    let scenarios = (0..).map(|case| generate::scenario(1, case));
+    for mut scenario in
+        scenarios.filter(|it| it.links.contains_key("App") && it.units.len() < 16).take(12)
+    {
+        scenario.retain_steps(|_| false);
+        let source = Sandbox::new();
+        source.write("a.toml", scenario.to_string());
+        let sandbox = built(&format!("'{}'", source.path("a.toml").display()), "");
+        let at_launch =
+            Reference.trace(&scenario).unwrap().lines.iter().map(ToString::to_string).collect_vec();
+        let order: Vec<String> =
+            serde_json::from_value(explain(&sandbox, "out/*.dylib out/App")["load_order"].take())
+                .unwrap();
+        assert_eq!(order[..at_launch.len()], at_launch, "{scenario}");
+    }
+}
+
+#[rstest]
+#[case::linked("true", "out/App out/Kit.dylib")]
+#[case::stripped("llvm-strip-19 out/App out/Kit.dylib", "out/Kit.dylib out/App")]
+#[case::objects("true", "out/Person.o out/Person+Fast.o out/Person+Slow.o")]
+#[case::archive("llvm-ar-19 rc lib.a out/Person.o out/Person+Fast.o out/Person+Slow.o", "lib.a")]
+#[case::app(
+    "mkdir -p My.app/Frameworks; cp out/App My.app/My; cp out/Kit.dylib My.app/Frameworks",
+    "My.app"
+)]
+#[ignore = "needs clang, lld and llvm-19"]
+fn every_form_has_the_same_winner(
+    #[case] prepare: &str,
+    #[case] files: &str,
+    #[values("arm64", "x86_64")] arch: &str,
+) {
+    let sandbox = built(PROGRAM, &format!("--cflags '-target {arch}-apple-macos13'"));
+    sandbox.run(prepare).exits(0);
+    let expected =
+        json!(["Person", "-[Person(Slow) run]", ["-[Person(Fast) run]", "-[Person run]"]]);
+    assert_eq!(clash_on_run(&explain(&sandbox, files)), expected);
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn a_merged_list_still_shows_its_clash() {
+    let sandbox = built("bundled:faults/two-categories", "--ldflags -objc_category_merging");
+    let clash = &explain(&sandbox, "out/App")["collisions"][0];
+    assert_eq!(
+        [&clash["winner"], &clash["shadowed"], &clash["merged"]],
+        [&json!("-[A(X) m]"), &json!(["-[A(Y) m]"]), &json!(true)]
+    );
+}
+
+#[test]
+#[ignore = "needs clang, lld and llvm-19"]
+fn a_fat_file_gives_the_slice_that_is_asked_for() {
+    let (arm, intel) = (
+        built(PROGRAM, ""),
+        built("bundled:faults/two-categories", "--cflags '-target x86_64-apple-macos13'"),
+    );
+    arm.run(&format!(
+        "llvm-lipo-19 -create '{}' out/App -output fat",
+        intel.path("out/App").display()
+    ))
+    .exits(0);
+    assert_eq!(explain(&arm, "fat")["files"][0]["architecture"], "arm64");
+    assert_eq!(explain(&arm, "fat --arch x86_64")["collisions"][0]["winner"], "-[A(Y) m]");
+    arm.run("objc-conform explain fat --arch arm64e").exits(2).says("only arm64, x86_64");
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn a_class_in_two_images_is_told_and_is_no_clash() {
+    let sandbox = built(PROGRAM, "");
+    let explanation = explain(&sandbox, "out/Kit.dylib out/Person.o");
+    assert_eq!(explanation["collisions"], json!([]));
+    assert!(
+        explanation["unseen"]["notes"][0].as_str().unwrap().contains("Person is defined in both")
+    );
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn deny_fails_on_a_clash_that_is_not_accepted() {
+    let (sandbox, deny) =
+        (built(PROGRAM, ""), "objc-conform explain out/App out/Kit.dylib --deny --accept known");
+    sandbox.write("known", "+[Person initialize]").run(deny).exits(1).says("denied: -[Person run]");
+    sandbox.write("known", "+[Person initialize]\n-[Person(Fast) run]").run(deny).exits(1);
+    sandbox
+        .write("known", "\u{feff}+[Person  initialize] # old\r\n\r\n-[Person(Slow) run]\r\n")
+        .run(deny)
+        .exits(0);
+    sandbox.write("known", "\nrun").run(deny).exits(2).says("known:2");
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn control_characters_are_escaped() {
+    let sandbox = built(PROGRAM, "");
+    let mut bytes = fs::read(sandbox.path("out/App")).unwrap();
+    for at in bytes.windows(4).positions(|it| it == b"Slow").collect_vec() {
+        bytes[at..at + 4].copy_from_slice(b"\x1b[H\n");
+    }
+    sandbox
+        .write("odd", bytes)
+        .run("objc-conform explain odd")
+        .exits(0)
+        .prints(r"-[Person(\u{1b}[H\n) run]");
+}
+
+#[rstest]
+#[case::text("echo 'just some words of text' > bad", "not a Mach-O file")]
+#[case::empty(": > bad", "not a Mach-O file")]
+#[case::elf("cp /bin/sh bad", "not a Mach-O file")]
+#[case::cut_early("head -c 100 out/App > bad", "truncated")]
+#[case::cut_late("head -c -1 out/App > bad", "truncated")]
+#[case::cut_object("head -c -1 out/Person.o > bad", "truncated")]
+#[case::thin_32_bit("echo 'int x;' | clang-19 -target armv7-apple-ios9 -xc -c - -o bad", "32-bit")]
+#[case::fat_32_bit(
+    "echo 'int x;' | clang-19 -target armv7-apple-ios9 -xc -c - -o a.o; llvm-lipo-19 -create a.o -output bad",
+    "32-bit"
+)]
+#[ignore = "needs clang, lld and llvm-19"]
+fn a_file_that_cannot_be_read_says_why(#[case] make: &str, #[case] cause: &str) {
+    let sandbox = built(PROGRAM, "");
+    sandbox.run(make).exits(0);
+    sandbox.run("objc-conform explain bad").exits(2).says(cause);
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn an_encrypted_file_says_so() {
+    let sandbox = built(PROGRAM, "--ldflags -encryptable");
+    sandbox.run("objc-conform explain out/App").exits(0);
+    let mut bytes = fs::read(sandbox.path("out/App")).unwrap();
+    let command = bytes.windows(8).position(|it| it == [0x2c, 0, 0, 0, 24, 0, 0, 0]).unwrap();
+    let cryptid = command + 16;
+    bytes[cryptid] = 1;
+    sandbox.write("bad", bytes).run("objc-conform explain bad").exits(2).says("encrypted");
+}

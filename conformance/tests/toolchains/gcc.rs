@@ -1,0 +1,133 @@
+//! GCC's runtime, which stands for every subject that compiles, links and runs.
+
+use crate::AWKWARD_NAMES;
+use crate::common::Sandbox;
+
+#[test]
+#[ignore = "needs gobjc"]
+fn breaks_what_its_baseline_lists_and_nothing_else() {
+    let output = Sandbox::new()
+        .run("objc-conform check --on gcc --baseline conformance/baselines/gcc.toml --json");
+    let output = output.exits(0).says("further link orders a second");
+    assert_eq!(output.rule("category-adds-members")["status"], "unsupported");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn random_search_alone_finds_and_shrinks_the_recorded_faults() {
+    let rules = "--rule last-category-wins --rule runs-to-completion --shrink-runs 200";
+    let output = Sandbox::new()
+        .run(&format!("objc-conform check --on gcc --no-bundled --cases 60 {rules} --json"));
+    for (id, most_units) in [("last-category-wins", 3), ("runs-to-completion", 2)] {
+        let scenario = output.rule(id)["counterexample"].to_string();
+        assert!((1..=most_units).contains(&scenario.matches("[[unit]]").count()), "{scenario}");
+    }
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn an_emitted_folder_stands_alone_whatever_its_names() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!(
+            "objc-conform emit {AWKWARD_NAMES} -o \"it's \\$here\" && mv it* 'moved, too'"
+        ))
+        .exits(0);
+    let built = sandbox.run("PATH=${PATH#*:} 'moved, too/build.sh'").exits(0);
+    assert_eq!(built.stdout, sandbox.run(&format!("objc-conform trace {AWKWARD_NAMES}")).stdout);
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn each_finding_shows_in_its_emitted_program_alone() {
+    let findings = std::fs::read_dir("findings/gcc").unwrap().map(|entry| entry.unwrap().path());
+    let shown = findings.inspect(|path| {
+        let script =
+            format!("objc-conform emit conformance/{} -o bug && bug/build.sh", path.display());
+        Sandbox::new().run(&script).exits(1).says("--- expected.txt");
+    });
+    assert!(shown.count() > 0);
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn a_chain_may_be_deeper_than_imports_can_nest() {
+    let classes =
+        (1..230).map(|it| format!("[[unit]]\nclass = 'C{it}'\nsuperclass = 'C{}'\n", it - 1));
+    let scenario = format!(
+        "main = ['-[C229 m]']\n[[unit]]\nclass = 'C0'\nmethods = ['-m']\n{}",
+        String::from_iter(classes)
+    );
+    Sandbox::new()
+        .write("deep.toml", scenario)
+        .run("objc-conform trace --on gcc deep.toml")
+        .exits(0)
+        .prints("-[C0 m] self=C229");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn the_cache_saves_compiles_and_changes_no_trace() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("cc", "echo >> compiles; exec gcc \"$@\"")
+        .write("run", "\"$1\" >> traces 2>&1; \"$1\"");
+    let search = |options| {
+        let tools = "--on gcc --cc 'sh cc' --ld gcc --runner 'sh run' --jobs 1";
+        sandbox.run(&format!("rm -f compiles traces; objc-conform check {tools} --no-bundled --cases 12 --shrink-runs 0 {options}"));
+        (sandbox.read("compiles").len(), sandbox.read("traces"))
+    };
+    let (cached, scratch) = (search(""), search("--no-cache"));
+    assert!(cached.1.contains("> ") && cached.1 == scratch.1);
+    assert!(cached.0 * 3 < scratch.0, "{} compiles against {}", cached.0, scratch.0);
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn a_crash_keeps_the_trace_and_blames_no_rule_for_what_never_ran() {
+    let output = Sandbox::new()
+        .run("objc-conform check --on gcc bundled:faults/load-messages-later-class --json")
+        .exits(1);
+    assert_eq!(output.broken(), ["runs-to-completion"]);
+    assert_eq!(output.rule("runs-to-completion")["trace"], "+[A load]\n");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn a_program_that_does_not_build_gives_the_compilers_words() {
+    let output = Sandbox::new()
+        .run("objc-conform check --on gcc --cflags -DPerson=1 bundled:tour/load-inherited");
+    output.exits(2).says("Person.h").says("error:");
+    Sandbox::new()
+        .run("objc-conform check --on gcc --ldflags -labsent")
+        .exits(2)
+        .says("-labsent")
+        .says("gobjc");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn a_shim_declares_what_its_runtime_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my runtime/base.h", sandbox.read("conformance/src/emit/shims/gcc.h"));
+    sandbox.write("my runtime/shim.h", "#include \"base.h\"\n#define SHIM_LACKS_EXCHANGE\n");
+    let options = "--shim 'my runtime/shim.h' --no-bundled --cases 4 --shrink-runs 0 --json";
+    let output = sandbox.run(&format!("objc-conform check --on gcc {options}"));
+    assert_eq!(output.rule("exchange-swaps-implementations")["status"], "unsupported");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
+fn scratch_files_go_unless_they_are_kept() {
+    let (sandbox, trace) =
+        (Sandbox::new(), "objc-conform trace --on gcc bundled:tour/load-inherited");
+    sandbox.run(trace).exits(0);
+    assert_eq!(sandbox.run("ls -A tmp").stdout, "");
+    sandbox
+        .write("interrupt", "kill -INT $PPID; sleep 30")
+        .run(&format!("{trace} --runner 'sh interrupt'"))
+        .exits(130);
+    assert_eq!(sandbox.run("ls -A tmp").stdout, "");
+    sandbox.run(&format!("{trace} --keep")).exits(0).says("Keeping");
+    sandbox.run("ls tmp/*/*").prints("build.sh").prints("Person.m");
+}

@@ -1,0 +1,11 @@
+//! Real compilers, linkers and runtimes. Run these with `cargo test -- --ignored`.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod corruption;
+mod explain;
+mod gcc;
+mod linkers;
+
+const AWKWARD_NAMES: &str = "conformance/tests/toolchains/awkward-names.toml";

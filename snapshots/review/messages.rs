@@ -1,0 +1,86 @@
+//! What the commands say when they cannot do their job.
+
+use std::path::Path;
+
+use crate::{snapshot, transcript};
+
+/// Each is a file's lines, with `; ` between them.
+const MISTAKES: &[(&str, &str)] = &[
+    ("not TOML", "main = [; [[unit]]"),
+    ("wrong type", "main = '+[A run]'"),
+    ("unknown key", "[[unit]]; class = 'A'; method = ['-run']"),
+    ("top-level key under a unit", "[[unit]]; class = 'A'; main = []"),
+    ("no class", "[[unit]]; category = 'X'"),
+    ("no identifier", "[[unit]]; class = 'My Class'"),
+    ("no sign", "[[unit]]; class = 'A'; methods = ['run']"),
+    ("unknown step", "main = ['dlopne App']"),
+    ("unknown class", "main = ['+[Persno run]']; [[unit]]; class = 'Person'"),
+    ("unknown image", "main = ['dlopen Plugn']; links.Plugin = []"),
+    ("unseen class", "main = ['+[A run]']; [[unit]]; class = 'A'; image = 'Plugin'"),
+    ("cycle of superclasses", "[[unit]]; class = 'A'; superclass = 'A'"),
+    ("cycle of links", "[links]; App = ['Kit']; Kit = ['App']"),
+    ("class defined twice", "[[unit]]; class = 'A'; [[unit]]; class = 'A'"),
+    ("method listed twice", "[[unit]]; class = 'A'; methods = ['-run', '-run']"),
+    ("body of an unlisted method", "[[unit]]; class = 'A'; methods = ['-run']; bodies.'-rnu' = []"),
+    ("self as a class", "[[unit]]; class = 'self'"),
+    ("self in main", "main = ['[self run]']"),
+    (
+        "super at the root",
+        "[[unit]]; class = 'NSObject'; category = 'X'; methods = ['-a']; bodies.'-a' = ['[super a]']",
+    ),
+    ("property repeats a method", "[[unit]]; class = 'A'; methods = ['-p']; properties = ['p']"),
+    (
+        "property repeats an ancestor's",
+        "[[unit]]; class = 'A'; properties = ['p']; [[unit]]; class = 'B'; superclass = 'A'; properties = ['p']",
+    ),
+    (
+        "property declared twice",
+        "[[unit]]; class = 'NSObject'; category = 'X'; properties = ['p', 'p']",
+    ),
+    ("exchange of +load", "main = ['exchange +[NSObject load] +[NSObject a]']"),
+    (
+        "exchange of a property",
+        "main = ['exchange -[A p] -[A q]']; [[unit]]; class = 'A'; properties = ['p']",
+    ),
+    ("exchange across signs", "main = ['exchange +[NSObject a] -[NSObject b]']"),
+    ("exchange across colons", "main = ['exchange -[NSObject a] -[NSObject b:]']"),
+    ("no end", "[[unit]]; class = 'A'; methods = ['+load']; bodies.'+load' = ['[self load]']"),
+];
+
+const MISUSES: &[&str] = &[
+    "check absent.toml",
+    "check bundled:tour/load-inheritd",
+    "check --rule load-onse",
+    "check --rule load-link-order --level documented",
+    "check --no-bundled --cases 0",
+    "check --on objfv",
+    "check --on exec:",
+    "check --timeout 0",
+    "check --cflags -O2",
+    "check --baseline ../conformance/scenarios/faults/two-categories.toml",
+    "trace --attach --on gcc bundled:tour/load-inherited",
+    "emit --on exec:cat bundled:tour/load-inherited -o out",
+    "explain Cargo.toml",
+    "matrix Cargo.toml",
+];
+
+fn refusal(line: &str, folder: &Path) -> String {
+    let transcript = transcript(line, folder);
+    transcript.strip_suffix("(exit 2)\n").unwrap_or_else(|| panic!("{transcript}")).into()
+}
+
+#[test]
+fn mistakes_in_a_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    let shown = MISTAKES.iter().map(|(title, lines)| {
+        std::fs::write(folder.path().join("mine.toml"), lines.replace("; ", "\n")).unwrap();
+        format!("# {title}\n{}\n", refusal("trace @mine.toml", folder.path()))
+    });
+    snapshot("messages", "scenarios", &shown.collect::<String>());
+}
+
+#[test]
+fn misuse_of_the_command_line() {
+    let shown = MISUSES.iter().map(|line| refusal(line, Path::new("@")) + "\n");
+    snapshot("messages", "command-line", &shown.collect::<String>());
+}
