@@ -1,6 +1,6 @@
 //! The work that the benchmarks measure.
 
-#[path = "../../runtime/tests/api/shifting.rs"]
+// A link to the model that the runtime's tests use.
 mod shifting;
 
 use std::convert::Infallible;

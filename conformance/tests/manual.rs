@@ -39,8 +39,10 @@ fn refreshed(page: &str) -> String {
         fresh.extend([line, "\n"]);
         let region = line.strip_prefix("<!-- output: ").and_then(|rest| rest.strip_suffix(" -->"));
         let Some(command) = region.or(line.strip_prefix("$ ")) else { continue };
-        let is_output =
-            |line: &&str| !(line.starts_with("$ ") || ["```", "<!-- end -->"].contains(line));
+        let is_output = |line: &&str| match region {
+            Some(_) => *line != "<!-- end -->",
+            None => !line.starts_with("$ ") && *line != "```",
+        };
         let shown = lines.peeking_take_while(is_output).collect_vec();
         let output = sandbox.run(command);
         let printed = output.stdout.lines().collect_vec();

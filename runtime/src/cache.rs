@@ -5,10 +5,12 @@ use crate::{Class, Imp, Sel};
 
 const SLOTS: usize = 32;
 
+type Slot = Option<(Sel, Imp)>;
+
 /// Direct-mapped: selectors are numbered densely, and a miss costs only a probe per superclass.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cache {
-    slots: Option<Box<[Option<(Sel, Imp)>; SLOTS]>>,
+    slots: Option<Box<[Slot; SLOTS]>>,
     /// Subclasses at or below which something was cached. A flush visits no others.
     warm_subclasses: Vec<Class>,
     /// Whether the superclass has this class among its `warm_subclasses`.

@@ -28,11 +28,22 @@ mod verdict;
 use std::fmt;
 
 use self::facts::Facts;
-pub use self::table::{NOT_COVERED, RULES};
+pub use self::table::RULES;
 pub use self::verdict::{Verdict, Violation};
 use crate::scenario::program::Program;
 use crate::scenario::{Feature, Scenario, ScenarioError, nearest};
 use crate::trace::Run;
+
+/// What a runtime does that no rule covers.
+pub static NOT_COVERED: &[&str] = &[
+    "Threads: locking, and waiting for another thread's `+initialize`.",
+    "Exceptions thrown from `+load` or `+initialize`.",
+    "Unloading images, and weakly linked classes.",
+    "C and C++ static initializers, and their order against `+load`.",
+    "Classes and methods made at run time, method resolution, and forwarding.",
+    "Class properties, setters, associated objects and direct methods.",
+    "Swift classes, and the shared cache's pre-attached categories.",
+];
 
 /// One invariant.
 #[derive(Debug)]

@@ -3,11 +3,8 @@
 use super::Family::{Categories, Initialize, Load, Program};
 use super::Level::{Documented, Objc4};
 use super::{Rule, initialize, load, members, methods, program};
-use crate::scenario::{Feature, List};
-
-const PROPERTIES: Feature = Feature::List(List::Properties);
-const PROTOCOLS: Feature = Feature::List(List::Protocols);
-const IVARS: Feature = Feature::List(List::Ivars);
+use crate::scenario::Feature::{Exchange, Implementations, List};
+use crate::scenario::List::{Ivars, Properties, Protocols};
 
 /// Every rule, family by family.
 pub static RULES: &[Rule] = &[
@@ -47,7 +44,7 @@ pub static RULES: &[Rule] = &[
         level: Documented,
         statement: "A category's properties and protocols appear in its class's lists.",
         source: "\"Programming with Objective-C\", on categories",
-        needs: &[PROPERTIES, PROTOCOLS],
+        needs: &[List(Properties), List(Protocols)],
         judge: members::category_adds_members,
     },
     Rule {
@@ -56,7 +53,7 @@ pub static RULES: &[Rule] = &[
         level: Documented,
         statement: "A category's property brings no ivar and no getter.",
         source: "\"Programming with Objective-C\", on categories",
-        needs: &[IVARS],
+        needs: &[List(Ivars)],
         judge: members::category_adds_no_storage,
     },
     Rule {
@@ -66,7 +63,7 @@ pub static RULES: &[Rule] = &[
         statement: "An extension's properties, ivars and protocols are the class's own from the \
             start.",
         source: "\"Programming with Objective-C\", on class extensions",
-        needs: &[PROPERTIES, PROTOCOLS, IVARS],
+        needs: &[List(Properties), List(Protocols), List(Ivars)],
         judge: members::extension_is_part_of_class,
     },
     Rule {
@@ -87,7 +84,7 @@ pub static RULES: &[Rule] = &[
         statement: "After an exchange each entry runs the other's implementation, for every \
             class that inherits it.",
         source: "runtime.h, `method_exchangeImplementations`",
-        needs: &[Feature::Exchange],
+        needs: &[Exchange],
         judge: methods::exchange_swaps_implementations,
     },
     Rule {
@@ -116,7 +113,7 @@ pub static RULES: &[Rule] = &[
         statement: "Hidden implementations stay in the list: newest category first, the class's \
             own last.",
         source: "objc4, `attachLists`",
-        needs: &[Feature::Implementations],
+        needs: &[Implementations],
         judge: methods::shadowed_methods_remain,
     },
     Rule {
@@ -127,7 +124,7 @@ pub static RULES: &[Rule] = &[
             extension's, then the class's, each as declared. Duplicates stay. Ivars: the \
             class's, then the extension's.",
         source: "objc4, `attachLists`",
-        needs: &[PROPERTIES, PROTOCOLS, IVARS],
+        needs: &[List(Properties), List(Protocols), List(Ivars)],
         judge: members::members_newest_first,
     },
     Rule {
@@ -349,15 +346,4 @@ pub static RULES: &[Rule] = &[
         needs: &[],
         judge: initialize::super_initializes_superclass,
     },
-];
-
-/// What a runtime does that no rule covers.
-pub static NOT_COVERED: &[&str] = &[
-    "Threads: locking, and waiting for another thread's `+initialize`.",
-    "Exceptions thrown from `+load` or `+initialize`.",
-    "Unloading images, and weakly linked classes.",
-    "C and C++ static initializers, and their order against `+load`.",
-    "Classes and methods made at run time, method resolution, and forwarding.",
-    "Class properties, setters, associated objects and direct methods.",
-    "Swift classes, and the shared cache's pre-attached categories.",
 ];

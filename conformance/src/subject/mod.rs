@@ -1,29 +1,7 @@
 //! Subjects: the implementations under test.
 //!
 //! ```
-//! use objc_conform::scenario::Scenario;
-//! use objc_conform::subject::{Reference, Subject, SubjectError};
-//! use objc_conform::trace::Run;
-//! use objc_conform::{Options, check};
-//!
-//! /// A linker that takes its object files in reverse.
-//! struct Backwards;
-//!
-//! impl Subject for Backwards {
-//!     fn name(&self) -> &str {
-//!         "backwards"
-//!     }
-//!
-//!     fn run(&self, scenario: &Scenario) -> Result<Run, SubjectError> {
-//!         let mut scenario = scenario.clone();
-//!         scenario.units.reverse();
-//!         Reference.run(&scenario)
-//!     }
-//! }
-//!
-//! let report = check(&Backwards, &Options::default())?;
-//! assert!(report.broken().any(|result| result.rule.id == "last-category-wins"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+#![doc = include_str!("../../examples/backwards.rs")]
 //! ```
 
 pub(crate) mod exec;

@@ -67,13 +67,16 @@ fn listing_initializes(scenario: &Scenario) -> Tree {
     };
     let main = scenario.main.iter().flat_map(|step| touch(step).into_iter().chain([step.clone()]));
     let tree = Tree::of_changed(scenario, |changed| changed.main = main.collect());
-    let merged = tree.0.into_iter().coalesce(|mut message, mut listing| {
-        let Event::Step(Step::List(..)) = listing.event else { return Err((message, listing)) };
-        message.children.pop();
-        listing.children.splice(..0, message.children);
-        Ok(listing)
-    });
-    Tree(merged.collect())
+    let mut merged: Vec<Node> = Vec::new();
+    for mut node in tree.0 {
+        if let Event::Step(Step::List(..)) = node.event {
+            let mut effects = merged.pop().unwrap().children;
+            effects.pop();
+            node.children.splice(..0, effects);
+        }
+        merged.push(node);
+    }
+    Tree(merged)
 }
 
 fn subclass_initializes_first(scenario: &Scenario) -> Tree {

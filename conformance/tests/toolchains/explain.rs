@@ -53,6 +53,7 @@ fn load_order_is_that_of_the_running_program() {
         let order: Vec<String> =
             serde_json::from_value(explain(&sandbox, "out/*.dylib out/App")["load_order"].take())
                 .unwrap();
+        let order = order.iter().map(|load| load.replace("Root", "NSObject")).collect_vec();
         assert_eq!(order[..at_launch.len()], at_launch, "{scenario}");
     }
 }

@@ -36,6 +36,13 @@ impl Send {
     }
 }
 
+impl Frame<'_> {
+    /// The class of the receiver, if the step is a message.
+    pub(super) fn receiver_of(self, op: Op) -> Option<ClassId> {
+        Send::of(op, self).map(|send| send.receiver.1)
+    }
+}
+
 fn initialize_of(class: ClassId) -> Target {
     Target { sign: Sign::Class, class, selector: INITIALIZE }
 }
@@ -156,14 +163,10 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Whether the line is a call that the runtime still owes, and makes ahead of a visible answer.
+    /// Whether the line is a call that the runtime makes late, ahead of a visible answer.
     fn is_overdue_call(&mut self, entry: Option<Entry>, send: Send) -> bool {
         let Some(entry) = entry else { return false };
-        let initializes_receiver = |class| {
-            send.sender == Sender::Super
-                && self.facts.initializations.is_pending(class)
-                && self.program.is_kind_of(send.receiver.1, class)
-        };
+        let initializes_receiver = |class| self.program.is_kind_of(send.receiver.1, class);
         let is_owed = (entry.is_load() && self.facts.loads.awaits(entry.label))
             || entry.initialized().is_some_and(initializes_receiver);
         is_owed && !self.lookup(send.target).is_some_and(|due| self.is_silent(due.oldest))
