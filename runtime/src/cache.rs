@@ -5,7 +5,7 @@ use crate::{Class, Imp, Sel};
 
 const SLOTS: usize = 32;
 
-type Slot = Option<(Sel, Imp)>;
+type Slot = (Option<Sel>, Imp);
 
 /// Direct-mapped: selectors are numbered densely, and a miss costs only a probe per superclass.
 #[derive(Clone, Debug, Default)]
@@ -20,14 +20,16 @@ pub(crate) struct Cache {
 impl Cache {
     #[inline]
     pub(crate) fn get(&self, sel: Sel) -> Option<Imp> {
-        let (cached, imp) = self.slots.as_ref()?[sel.0 as usize % SLOTS]?;
-        (cached == sel).then_some(imp)
+        let (cached, imp) = self.slots.as_ref()?[sel.0 as usize % SLOTS];
+        (cached == Some(sel)).then_some(imp)
     }
 }
 
 impl Classes {
     pub(crate) fn fill_cache(&mut self, mut class: Class, sel: Sel, imp: Imp) {
-        self[class].cache.slots.get_or_insert_default()[sel.0 as usize % SLOTS] = Some((sel, imp));
+        let slots =
+            self[class].cache.slots.get_or_insert_with(|| Box::new([(None, Imp(0)); SLOTS]));
+        slots[sel.0 as usize % SLOTS] = (Some(sel), imp);
         while let (false, Some(superclass)) = (self[class].cache.enlisted, self[class].superclass) {
             self[class].cache.enlisted = true;
             self[superclass].cache.warm_subclasses.push(class);

@@ -35,10 +35,16 @@ impl Runtime {
         for class in classes() {
             self.define(class);
         }
-        for category in images.iter().flat_map(|image| &image.categories) {
-            watch(self, category, Attach::Before);
-            self.attach(self.verified_class(category.class), &category.members);
-            watch(self, category, Attach::After);
+        // Growing a table step by step costs more than filling it.
+        self.selectors.reserve(images.iter().flat_map(|it| instance_selectors(&it.categories)));
+        for run in images.iter().flat_map(|it| it.categories.chunk_by(|a, b| a.class == b.class)) {
+            let class = self.verified_class(run[0].class);
+            self.classes[class].methods.reserve(instance_selectors(run).count());
+            for category in run {
+                watch(self, category, Attach::Before);
+                self.attach(class, &category.members);
+                watch(self, category, Attach::After);
+            }
         }
         Ok(images.iter().map(|image| self.register_loads(image)).collect())
     }
@@ -84,4 +90,8 @@ impl Runtime {
             self.classes[side].protocols.extend(protocols.iter().rev().map(|&it| it.into()));
         }
     }
+}
+
+fn instance_selectors<'a>(categories: &[Category<'a>]) -> impl Iterator<Item = &'a str> {
+    categories.iter().flat_map(|category| &category.members.instance_methods).map(|&(name, _)| name)
 }

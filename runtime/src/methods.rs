@@ -1,6 +1,10 @@
 //! One class's methods.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// A registered selector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,26 +19,34 @@ pub struct Imp(pub usize);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MethodTable {
     entries: Vec<Entry>,
-    winners: FxHashMap<Sel, u32>,
+    /// The position of each selector's newest entry.
+    winners: HashTable<u32>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
     sel: Sel,
     imp: Imp,
-    /// The next older entry for the same selector.
-    hides: Option<u32>,
+    /// How far back the next older entry for the same selector is.
+    hides: Option<NonZeroU32>,
 }
 
 impl MethodTable {
+    pub(crate) fn reserve(&mut self, methods: usize) {
+        self.entries.reserve(methods);
+        self.winners.reserve(methods, |&at| hash(self.entries[at as usize].sel));
+    }
+
     /// Puts a list in front of those already here (`attachLists`).
     pub(crate) fn prepend(&mut self, list: impl DoubleEndedIterator<Item = (Sel, Imp)>) {
-        let (length, _) = list.size_hint();
-        self.entries.reserve(length);
-        self.winners.reserve(length);
+        self.reserve(list.size_hint().0);
         for (sel, imp) in list.rev() {
-            let hides = self.winners.insert(sel, self.entries.len() as u32);
-            self.entries.push(Entry { sel, imp, hides });
+            let position = self.entries.len() as u32;
+            let sel_at = |&at: &u32| self.entries[at as usize].sel;
+            let winner =
+                self.winners.entry(hash(sel), |at| sel_at(at) == sel, |at| hash(sel_at(at)));
+            let older = std::mem::replace(winner.or_insert(position).into_mut(), position);
+            self.entries.push(Entry { sel, imp, hides: NonZeroU32::new(position - older) });
         }
     }
 
@@ -45,17 +57,26 @@ impl MethodTable {
 
     /// The implementations of one selector, winner first.
     pub(crate) fn implementations(&self, sel: Sel) -> impl Iterator<Item = Imp> {
-        let entry = |index: u32| &self.entries[index as usize];
-        let winner = self.winners.get(&sel).copied().map(entry);
-        std::iter::successors(winner, move |newer| newer.hides.map(entry)).map(|entry| entry.imp)
+        let older = |&at: &usize| Some(at - self.entries[at].hides?.get() as usize);
+        std::iter::successors(self.position(sel), older).map(|at| self.entries[at].imp)
     }
 
     pub(crate) fn winner(&self, sel: Sel) -> Option<Imp> {
-        self.winners.get(&sel).map(|&index| self.entries[index as usize].imp)
+        self.position(sel).map(|at| self.entries[at].imp)
     }
 
     /// Makes the winning entry, which must exist, run something else.
     pub(crate) fn set_winner(&mut self, sel: Sel, imp: Imp) {
-        self.entries[self.winners[&sel] as usize].imp = imp;
+        let at = self.position(sel).expect("lookup found it here");
+        self.entries[at].imp = imp;
     }
+
+    fn position(&self, sel: Sel) -> Option<usize> {
+        let found = self.winners.find(hash(sel), |&at| self.entries[at as usize].sel == sel);
+        found.map(|&at| at as usize)
+    }
+}
+
+fn hash(sel: Sel) -> u64 {
+    FxBuildHasher.hash_one(sel)
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
     text: String,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
     table: HashTable<Slot>,
 }
 
@@ -21,12 +21,20 @@ struct Slot {
 }
 
 impl Names {
+    pub(crate) fn reserve<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        let (count, bytes) =
+            names.fold((0, 0), |(count, bytes), name| (count + 1, bytes + name.len()));
+        self.text.reserve(bytes);
+        self.ends.reserve(count);
+        self.table.reserve(count, |slot| widen(slot.hash));
+    }
+
     pub(crate) fn intern(&mut self, name: &str) -> u32 {
         let hash = hash(name);
         self.find_hashed(name, hash).unwrap_or_else(|| {
             let id = self.ends.len() as u32;
             self.text.push_str(name);
-            self.ends.push(self.text.len());
+            self.ends.push(self.text.len().try_into().expect("names fit in 4 GiB"));
             self.table.insert_unique(widen(hash), Slot { hash, id }, |slot| widen(slot.hash));
             id
         })
@@ -39,7 +47,7 @@ impl Names {
     pub(crate) fn get(&self, id: u32) -> &str {
         let id = id as usize;
         let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.text[start..self.ends[id]]
+        &self.text[start as usize..self.ends[id] as usize]
     }
 
     fn find_hashed(&self, name: &str, hash: u32) -> Option<u32> {

@@ -8,11 +8,10 @@ mod plot;
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, iproduct, izip};
 use objc_conform_benches::Shape;
 
 use self::own::Own;
@@ -44,23 +43,22 @@ struct Arguments {
 trait Contender {
     fn name(&self) -> &str;
 
-    /// `None` if it has no such shape.
+    /// `None` if it has no such shape, or not at that size.
     fn attach(&self, shape: Shape) -> Result<Option<Command>>;
 
     /// Sends this many messages that hit the cache.
     fn send(&self, count: usize) -> Result<Option<Command>>;
 }
 
-/// One kind of work, and each contender's nanoseconds per item.
+/// Each contender's nanoseconds per category.
 struct Row {
-    title: String,
-    shape: Option<Shape>,
+    shape: Shape,
     costs: Vec<Option<f64>>,
 }
 
 const SENDS: usize = 100_000_000;
 const MOST_RUNS: usize = 21;
-const TIME_PER_CELL: Duration = Duration::from_secs(2);
+const NANOSECONDS_PER_CELL: u64 = 3_000_000_000;
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
@@ -78,19 +76,19 @@ fn main() -> Result<()> {
     );
     println!("|---|{}", "--:|".repeat(contenders.len() + 1));
 
+    let layouts = [Shape::on_one_class, Shape::spread];
+    let shapes = iproduct!(layouts, [true, false], &arguments.counts);
+    let shapes = shapes.map(|(layout, warm, &count)| Shape { warm, ..layout(count) });
     let mut rows = Vec::new();
-    let layouts =
-        [("One class", Shape::on_one_class as fn(usize) -> Shape), ("Spread", Shape::spread)];
-    for ((layout, shape), warm, &count) in iproduct!(layouts, [true, false], &arguments.counts) {
-        let shape = Shape { warm, ..shape(count) };
-        let costs = contenders.iter().map(|it| median(it.attach(shape)?, count)).try_collect()?;
-        let title =
-            format!("{layout}, {}, {count} categories", if warm { "in use" } else { "cold" });
-        rows.push(Row { title, shape: Some(shape), costs });
-        rows.last().inspect(|row| row.print());
+    for shape in shapes.chain([Shape::on_one_class(100_000)]) {
+        let Shape { categories, classes, warm, .. } = shape;
+        let layout = if classes == 1 { "One class" } else { "Spread" };
+        let title = format!("{layout}, {}, {categories}", if warm { "in use" } else { "cold" });
+        let costs = costs(&contenders, categories, |it| it.attach(shape))?;
+        print_row(&title, &costs, 0);
+        rows.push(Row { shape, costs });
     }
-    let costs = contenders.iter().map(|it| median(it.send(SENDS)?, SENDS)).try_collect()?;
-    Row { title: "Cached send".into(), shape: None, costs }.print();
+    print_row("Cached send", &costs(&contenders, SENDS, |it| it.send(SENDS))?, 2);
     arguments.plot.map_or(Ok(()), |path| plot::draw(&path, &contenders, &rows))
 }
 
@@ -116,14 +114,27 @@ fn contenders(arguments: &Arguments) -> Result<Vec<Box<dyn Contender>>> {
     Ok(all)
 }
 
-fn median(command: Option<Command>, items: usize) -> Result<Option<f64>> {
-    let Some(mut command) = command else { return Ok(None) };
-    let (start, mut times) = (Instant::now(), Vec::<u64>::new());
-    while times.len() < MOST_RUNS && start.elapsed() < TIME_PER_CELL {
-        times.push(output(&mut command)?.trim().parse()?);
+/// Each contender's median nanoseconds per item. They take turns, so that noise hits all alike.
+fn costs(
+    contenders: &[Box<dyn Contender>],
+    items: usize,
+    work: impl Fn(&dyn Contender) -> Result<Option<Command>>,
+) -> Result<Vec<Option<f64>>> {
+    let mut commands: Vec<_> = contenders.iter().map(|it| work(&**it)).try_collect()?;
+    let mut times = vec![Vec::<u64>::new(); contenders.len()];
+    for _ in 0..MOST_RUNS {
+        for (contender, command, times) in izip!(contenders, &mut commands, &mut times) {
+            if let Some(command) =
+                command.as_mut().filter(|_| times.iter().sum::<u64>() < NANOSECONDS_PER_CELL)
+            {
+                times.push(output(command).context(contender.name().to_owned())?.trim().parse()?);
+            }
+        }
     }
-    times.sort_unstable();
-    Ok(Some(times[times.len() / 2] as f64 / items as f64))
+    let median = |times: &Vec<u64>| {
+        times.iter().sorted().nth(times.len() / 2).map(|&it| it as f64 / items as f64)
+    };
+    Ok(times.iter().map(median).collect())
 }
 
 fn output(command: &mut Command) -> Result<String> {
@@ -138,15 +149,14 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-impl Row {
-    fn print(&self) {
-        let decimals = if self.shape.is_some() { 0 } else { 2 };
-        let cells = self
-            .costs
-            .iter()
-            .map(|cost| cost.map_or(String::new(), |it| format!("{it:.decimals$}")));
-        let fastest_real = self.costs.iter().skip(2).flatten().copied().reduce(f64::min);
-        let ratio = fastest_real.zip(self.costs[0]).map_or(f64::NAN, |(real, own)| real / own);
-        println!("| {} | {} | {ratio:.1} |", self.title, cells.format(" | "));
-    }
+fn print_row(title: &str, costs: &[Option<f64>], decimals: usize) {
+    let cell =
+        |value: Option<f64>, decimals| value.map_or(String::new(), |it| format!("{it:.decimals$}"));
+    let fastest_real = costs.iter().skip(2).flatten().copied().reduce(f64::min);
+    let ratio = fastest_real.zip(costs[0]).map(|(real, own)| real / own);
+    println!(
+        "| {title} | {} | {} |",
+        costs.iter().map(|&it| cell(it, decimals)).join(" | "),
+        cell(ratio, 1)
+    );
 }

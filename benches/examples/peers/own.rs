@@ -29,7 +29,9 @@ impl Contender for Own {
     fn attach(&self, Shape { categories, classes, warm, .. }: Shape) -> Result<Option<Command>> {
         match self {
             Own::Model => child("attach", &[categories, classes, warm.into()]).map(Some),
-            Own::Shifting => (classes == 1).then(|| child("shift", &[categories])).transpose(),
+            Own::Shifting => (classes == 1 && categories <= 10_000)
+                .then(|| child("shift", &[categories]))
+                .transpose(),
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Peer {
     compiler: String,
     dialect: String,
     link_flags: Vec<String>,
+    most: usize,
     folder: TempDir,
 }
 
@@ -37,6 +38,7 @@ impl Peer {
             compiler: compiler.into(),
             dialect: dialect.into(),
             link_flags,
+            most,
             folder: tempfile::tempdir()?,
         };
         fs::write(peer.path("root.h"), include_str!("root.h"))?;
@@ -91,6 +93,9 @@ impl Contender for Peer {
     }
 
     fn attach(&self, Shape { categories, classes, warm, .. }: Shape) -> Result<Option<Command>> {
+        if categories > self.most {
+            return Ok(None);
+        }
         let plugin = self.link(
             "-shared",
             "begin.o",

@@ -20,7 +20,7 @@ const COLOURS: [RGBColor; 5] = [
 pub fn draw(path: &Path, contenders: &[Box<dyn Contender>], rows: &[Row]) -> Result<()> {
     let line = |column: usize| {
         let points = rows.iter().filter_map(|row| {
-            let shape = row.shape.filter(|shape| shape.classes == 1 && shape.warm)?;
+            let shape = Some(row.shape).filter(|shape| shape.classes == 1 && shape.warm)?;
             Some((shape.categories as f64, row.costs[column]? / 1_000.0))
         });
         points.collect_vec()
