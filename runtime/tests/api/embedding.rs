@@ -55,3 +55,34 @@ fn a_root_metaclass_inherits_from_its_class() {
     assert_eq!(a.metaclass().metaclass().non_meta(), a);
     assert_eq!(runtime.class_name(b.metaclass()), "B");
 }
+
+#[test]
+fn a_class_and_its_metaclass_lead_to_each_other_and_share_a_name() {
+    let mut runtime = Runtime::new();
+    let classes = vec![class("A", None, &[]), class("B", Some("A"), &[])];
+    runtime.map_images(&[image(classes, vec![])]).unwrap();
+    let (class, metaclass) = runtime.class("B").map(|it| (it, it.metaclass())).unwrap();
+    assert_eq!((metaclass.metaclass(), metaclass.non_meta()), (metaclass, class));
+    assert_eq!([class, metaclass].map(|it| runtime.class_name(it)), ["B", "B"]);
+}
+
+#[test]
+fn an_extensions_ivars_come_after_the_classs() {
+    let mut definition = class("A", None, &[]);
+    (definition.ivars, definition.extension.ivars) = (vec!["_a", "_b"], vec!["_c"]);
+    let mut runtime = Runtime::new();
+    runtime.map_images(&[image(vec![definition], vec![])]).unwrap();
+    assert!(runtime.ivars(runtime.class("A").unwrap()).eq(["_a", "_b", "_c"]));
+}
+
+#[test]
+fn an_exchange_swaps_the_winners_of_two_classes_and_nothing_that_they_hide() {
+    let classes = vec![class("A", None, &[("-m", 1)]), class("B", None, &[])];
+    let categories = vec![category("A", &[("-m", 2)]), category("B", &[("-m", 3)])];
+    let mut runtime = Runtime::new();
+    runtime.map_images(&[image(classes, categories)]).unwrap();
+    let ([a, b], sel) = (["A", "B"].map(|it| runtime.class(it).unwrap()), runtime.selector("m"));
+    assert!(runtime.exchange((a, sel), (b, sel)));
+    assert!(runtime.implementations(a, sel).map(|imp| imp.0).eq([3, 1]));
+    assert!(runtime.implementations(b, sel).map(|imp| imp.0).eq([2]));
+}
