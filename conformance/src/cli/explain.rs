@@ -52,7 +52,9 @@ impl Explain {
             console.print(&explanation)?;
         }
         for line in unused {
-            console.note(format_args!("{line} is accepted, but is no clash here"));
+            console.note(format_args!(
+                "{line} is accepted, but is neither a clash here nor the winner of one"
+            ));
         }
         let denied = explanation.collisions.iter().filter(|clash| self.deny && !clash.accepted);
         let denied = denied

@@ -1,6 +1,6 @@
 //! A preset with the user's choices applied: the commands that compile, link and run.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
 use itertools::Itertools;
 
@@ -45,9 +45,13 @@ pub(crate) struct Invocation {
 /// Debian installs each release of LLVM's tools under a numbered name.
 const LLVM_RELEASES: std::ops::RangeInclusive<u32> = 15..=30;
 
+const FOLDER_FLAGS: [&str; 7] =
+    ["-I", "-L", "-F", "-iquote", "-isystem", "-isysroot", "-syslibroot"];
+
 impl Tools {
     pub(crate) fn new(preset: &'static Preset, choices: Choices) -> Tools {
         let Choices { cc, cflags, ld, ldflags, runner, shim } = choices;
+        let [cflags, ldflags] = [cflags, ldflags].map(anchored_flags);
         let cc = anchored(cc).or_else(|| installed(preset.compilers)).unwrap_or_default();
         let ld = anchored(ld).or_else(|| installed(preset.linkers)).unwrap_or(cc.clone());
         let (platform_cflags, platform_ldflags) = match preset.format {
@@ -99,9 +103,9 @@ fn elf_flags(ldflags: &[String]) -> (Vec<String>, Vec<String>) {
     let apart =
         ldflags.iter().tuple_windows().filter(|(flag, _)| *flag == "-L").map(|(_, it)| it.as_str());
     let joined = ldflags.iter().filter_map(|flag| flag.strip_prefix("-L"));
-    for folder in joined.chain(apart).filter_map(|folder| path::absolute(folder).ok()) {
+    for folder in joined.chain(apart).filter(|folder| !folder.is_empty()) {
         link.extend(words("-Xlinker -rpath -Xlinker"));
-        link.push(folder.display().to_string());
+        link.push(folder.into());
     }
     (words("-fPIC"), link)
 }
@@ -127,14 +131,27 @@ fn words(flags: &str) -> Vec<String> {
 }
 
 /// A relative path would mean something else to the build script, which runs in its own folder.
+fn absolute(path: &str) -> String {
+    let absolute = path::absolute(path).ok().filter(|path| path.exists());
+    absolute.map_or(path.into(), |path| path.display().to_string())
+}
+
 fn anchored(mut command: Vec<String>) -> Option<Vec<String>> {
     let program = command.first_mut()?;
-    if program.contains('/')
-        && let Ok(absolute) = path::absolute(Path::new(program))
-    {
-        *program = absolute.display().to_string();
+    if program.contains('/') {
+        *program = absolute(program);
     }
     Some(command)
+}
+
+fn anchored_flags(flags: Vec<String>) -> Vec<String> {
+    let previous = [""].into_iter().chain(flags.iter().map(String::as_str));
+    let anchor = |(previous, word): (&str, &String)| match word.split_at_checked(2) {
+        Some((flag @ ("-I" | "-L" | "-F"), folder)) => format!("{flag}{}", absolute(folder)),
+        _ if FOLDER_FLAGS.contains(&previous) || word.contains(['/', '.']) => absolute(word),
+        _ => word.clone(),
+    };
+    previous.zip(&flags).map(anchor).collect()
 }
 
 /// The first candidate that is installed, or failing that, simply the first.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use memmap2::Mmap;
 use walkdir::WalkDir;
@@ -49,6 +49,14 @@ pub(super) fn read(
         explanation.unseen.notes.extend(file.notes);
         parts.extend(file.parts);
     }
+    let is_arm = |part: &&Part| part.binary.header.architecture.starts_with("arm");
+    if let Some((arm, intel)) = parts.iter().find(is_arm).zip(parts.iter().find(|it| !is_arm(it))) {
+        bail!(
+            "{} is for arm64 and {} for x86_64, so they cannot share a process; --arch picks the slice of a fat file",
+            arm.title,
+            intel.title
+        );
+    }
     Ok(parts)
 }
 
@@ -72,7 +80,7 @@ fn read_folder(
                 path.display()
             ));
             entries.skip_current_dir();
-        } else if entry.file_type().is_file() && is_binary(path)? {
+        } else if entry.file_type().is_file() && is_binary(path, folder)? {
             paths.push(entry.into_path());
         }
     }
@@ -91,12 +99,21 @@ fn read_folder(
             files.push(file);
         }
     }
+    if wants_executable && has_extension(folder, "app") {
+        notes.push(format!("{} has no Mach-O executable.", folder.display()));
+    }
     Ok(files)
 }
 
-fn is_binary(path: &Path) -> Result<bool> {
+fn is_binary(path: &Path, folder: &Path) -> Result<bool> {
+    // Each bundle's own binary counts however it begins, so that a damaged one is an error.
+    let mut bundles = path.ancestors().skip(1).take_while(|it| it.starts_with(folder));
+    let is_own = bundles.any(|it| {
+        (has_extension(it, "app") || has_extension(it, "framework"))
+            && it.file_stem() == path.file_name()
+    });
     // Java's class files begin as fat files do.
-    Ok(!has_extension(path, "class") && container::is_binary(&map(path)?))
+    Ok(is_own || (!has_extension(path, "class") && container::is_binary(&map(path)?)))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -27,6 +27,10 @@ pub(crate) fn open<'a>(data: &'a [u8], arch: Option<&str>) -> Result<Contents<'a
         Ok(FileKind::MachOFat64) => slice::<macho::FatArch64>(data, arch)?,
         _ => data,
     };
+    ensure!(
+        !slice.starts_with(&object::archive::THIN_MAGIC),
+        "it is a thin archive, which only names its members; give those instead"
+    );
     if !slice.starts_with(&object::archive::MAGIC) {
         return Ok(Contents::Thin(slice));
     }

@@ -47,7 +47,8 @@ impl Display for Text<'_> {
 
 impl Text<'_> {
     fn heading(&self, f: &mut Formatter) -> fmt::Result {
-        let Report { subject, version, seed, cases, named, skipped, .. } = self.report;
+        let Report { subject, version, seed, cases, named, trimmed, unfinished, rules, .. } =
+            self.report;
         let bundled = named.iter().filter(|it| matches!(it, Origin::Bundled(_))).count();
         let parts = [
             (bundled > 0).then(|| count(bundled, "bundled scenario")),
@@ -57,9 +58,13 @@ impl Text<'_> {
         let parts = parts.into_iter().flatten().pad_using(1, |_| "nothing ran".into()).join(", ");
         writeln!(f, "{BOLD}{subject}{BOLD:#}: {parts}")?;
         version.iter().try_for_each(|version| writeln!(f, "{version}"))?;
-        if !skipped.is_empty() {
-            let skipped = count(skipped.len(), "scenario");
-            writeln!(f, "{NOTE}Not run, for lack of an API: {skipped}{NOTE:#}")?;
+        if !trimmed.is_empty() {
+            let trimmed = count(trimmed.len(), "scenario");
+            writeln!(f, "{NOTE}{trimmed} lost steps that it has no API for{NOTE:#}")?;
+        }
+        if *unfinished > 0 && rules.iter().all(|result| result.rule.id != "runs-to-completion") {
+            let runs = count(*unfinished, "run");
+            writeln!(f, "{NOTE}{runs} crashed or hung, which --rule leaves unjudged{NOTE:#}")?;
         }
         Ok(())
     }
@@ -99,6 +104,9 @@ impl Text<'_> {
         }
         if !report.refused.is_empty() {
             write!(f, " {} could not be checked.", count(report.refused.len(), "file"))?;
+        }
+        if report.is_vacuous() {
+            write!(f, " No run came to its end.")?;
         }
         if report.gave_up {
             write!(f, " Stopped early, since most runs timed out.")?;

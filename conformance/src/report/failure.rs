@@ -38,7 +38,8 @@ pub(super) fn broken_rule(
     if result.violations > 1 && given.clone().next().is_some() {
         writeln!(f, "  {BOLD}Broken by{BOLD:#}: {}", given.format(", "))?;
     }
-    if let Some(command) = command {
+    // A baseline's own scenario has no name that a command could give.
+    if let Some(command) = command.filter(|_| !matches!(found.origin, Origin::Baseline(_))) {
         let source = match &found.origin {
             Origin::Random(case) => {
                 vec!["--seed".into(), report.seed.to_string(), "--case".into(), case.to_string()]

@@ -21,11 +21,12 @@ pub(crate) fn check(report: &Report) -> Value {
         "scenarios": report.named.len(),
         "level": report.level.to_string(),
         "passed": report.passed(),
+        "unfinished_runs": report.unfinished,
         "stopped_early": report.gave_up,
         "rules": Value::from_iter(report.rules.iter().map(rule)),
         "mismatches": Value::from_iter(mismatches),
         "errors": Value::from_iter(errors),
-        "unsupported_scenarios": texts(&report.skipped),
+        "trimmed_scenarios": texts(&report.trimmed),
         "baseline_differences": report.surprises.as_deref().map(texts),
     })
 }

@@ -25,8 +25,10 @@ pub struct Report {
     pub rules: Vec<RuleResult>,
     /// The scenarios that ran, other than the random ones.
     pub(crate) named: Vec<Origin>,
-    /// Those that need what the subject lacks.
-    pub(crate) skipped: Vec<Origin>,
+    /// Those that lost the steps which the subject has no API for, and with them their `expect`.
+    pub(crate) trimmed: Vec<Origin>,
+    /// How many runs crashed or hung.
+    pub(crate) unfinished: u64,
     /// Given ones that could not be read, never end or did not build, each with the cause.
     pub(crate) refused: Vec<(Origin, String)>,
     pub(crate) mismatches: Vec<Mismatch>,
@@ -122,7 +124,17 @@ impl Report {
     pub fn passed(&self) -> bool {
         let as_expected =
             self.surprises.as_ref().map_or(self.broken().next().is_none(), Vec::is_empty);
-        as_expected && self.mismatches.is_empty() && self.refused.is_empty() && !self.gave_up
+        as_expected
+            && self.mismatches.is_empty()
+            && self.refused.is_empty()
+            && !self.gave_up
+            && !self.is_vacuous()
+    }
+
+    /// Whether no rule is broken only because no run came to its end.
+    pub(crate) fn is_vacuous(&self) -> bool {
+        let runs = self.cases + self.named.len() as u64;
+        self.unfinished == runs && self.broken().next().is_none()
     }
 
     /// The rules that were broken.
@@ -138,6 +150,16 @@ impl RuleResult {
             Origin::Bundled(name) => Some(name),
             _ => None,
         })
+    }
+}
+
+impl Origin {
+    /// Of a scenario that the user chose. It may still be a bundled one.
+    pub(super) fn named(name: String) -> Origin {
+        match name.strip_prefix("bundled:") {
+            Some(bundled) => Origin::Bundled(bundled.into()),
+            None => Origin::Given(name),
+        }
     }
 }
 

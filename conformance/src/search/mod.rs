@@ -88,7 +88,8 @@ impl Search<'_> {
             rules: rules.collect::<Result<_, _>>()?,
             gave_up: tally.mostly_hangs(),
             named: tally.named,
-            skipped: tally.skipped,
+            trimmed: tally.trimmed,
+            unfinished: tally.unfinished,
             refused: tally.refused,
             mismatches: tally.mismatches,
             surprises: None,
@@ -102,18 +103,24 @@ impl Search<'_> {
         scenario: &Scenario,
         tally: &mut Tally,
     ) -> Result<(), SubjectError> {
-        if scenario.steps().any(|step| step.needs_any(self.subject.lacks())) {
-            tally.skipped.push(origin.clone());
-        } else {
-            // Only the reference can tell a scenario that never ends from a subject that hangs.
-            match Reference.trace(scenario).and_then(|_| self.subject.run(scenario)) {
-                Ok(run) => tally.add(self.options, origin, scenario, &run)?,
-                Err(SubjectError::Unavailable(why)) => return Err(SubjectError::Unavailable(why)),
-                Err(error) if matches!(origin, Origin::Given(_)) => {
-                    tally.refused.push((origin.clone(), error.to_string()));
-                }
-                Err(error) => return Err(error.during(origin)),
+        let lacks = self.subject.lacks();
+        let trimmed = scenario.steps().any(|step| step.needs_any(lacks)).then(|| {
+            tally.trimmed.push(origin.clone());
+            let mut trimmed = scenario.bare();
+            trimmed.retain_steps(|step| !step.needs_any(lacks));
+            trimmed
+        });
+        let scenario = trimmed.as_ref().unwrap_or(scenario);
+        // Only the reference can tell a scenario that never ends from a subject that hangs.
+        match Reference.trace(scenario).and_then(|_| self.subject.run(scenario)) {
+            Ok(run) => tally.add(self.options, origin, scenario, &run)?,
+            // Without its exchange, a swizzled method calls itself for ever.
+            Err(SubjectError::Limit(_)) if trimmed.is_some() => {}
+            Err(SubjectError::Unavailable(why)) => return Err(SubjectError::Unavailable(why)),
+            Err(error) if matches!(origin, Origin::Given(_)) => {
+                tally.refused.push((origin.clone(), error.to_string()));
             }
+            Err(error) => return Err(error.during(origin)),
         }
         (self.watch)(Progress::Step);
         Ok(())
@@ -194,6 +201,6 @@ fn named_scenarios(options: &Options, baseline: &Baseline) -> Vec<(Origin, Scena
     stored
         .map(|(rule, scenario)| (Origin::Baseline(rule.id), scenario.clone()))
         .chain(bundled.map(|(name, scenario)| (Origin::Bundled(name), scenario)))
-        .chain(given.map(|(name, scenario)| (Origin::Given(name), scenario)))
+        .chain(given.map(|(name, scenario)| (Origin::named(name), scenario)))
         .collect()
 }

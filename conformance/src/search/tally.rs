@@ -15,8 +15,9 @@ pub(super) struct Tally {
     rules: Vec<RuleTally>,
     runs: u64,
     time_outs: u64,
+    pub(super) unfinished: u64,
     pub(super) named: Vec<Origin>,
-    pub(super) skipped: Vec<Origin>,
+    pub(super) trimmed: Vec<Origin>,
     pub(super) refused: Vec<(Origin, String)>,
     pub(super) mismatches: Vec<Mismatch>,
     pub(super) pace: Pace,
@@ -53,6 +54,7 @@ impl Tally {
         if matches!(origin, Origin::Baseline(_)) {
             return Ok(());
         }
+        self.unfinished += u64::from(run.ending != Ending::Completed);
         self.time_outs += u64::from(run.ending == Ending::TimedOut);
         if !matches!(origin, Origin::Random(_)) {
             self.named.push(origin.clone());
@@ -72,9 +74,10 @@ impl Tally {
         self.rules.resize_with(RULES.len(), RuleTally::default);
         self.rules.iter_mut().zip(later.rules).for_each(|(rule, later)| rule.merge(later));
         self.runs += later.runs;
+        self.unfinished += later.unfinished;
         self.time_outs += later.time_outs;
         self.named.extend(later.named);
-        self.skipped.extend(later.skipped);
+        self.trimmed.extend(later.trimmed);
         self.refused.extend(later.refused);
         self.mismatches.extend(later.mismatches);
         let Pace { programs, orders, .. } = &mut self.pace;

@@ -22,7 +22,7 @@ pub trait Subject: Sync {
     /// Runs a scenario in a fresh runtime. A crash or a hang is a [`Run`], not an error.
     fn run(&self, scenario: &Scenario) -> Result<Run, SubjectError>;
 
-    /// The steps that it has no API for. It is given no scenario that has one.
+    /// The steps that it has no API for. They are taken out of its scenarios.
     fn lacks(&self) -> &[Feature] {
         &[]
     }

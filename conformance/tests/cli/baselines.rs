@@ -49,6 +49,7 @@ fn a_bundled_scenario_fails_if_it_is_listed_wrongly_either_way() {
     );
     let output = sandbox.run(&format!("{CHECK} --cases 0 --baseline known.toml")).exits(1);
     output.prints("tour/last-category-wins breaks").prints("tour/load-inherited is listed");
+    sandbox.run(&format!("{CHECK} bundled:tour/last-category-wins --baseline known.toml")).exits(1);
 }
 
 #[test]

@@ -76,3 +76,17 @@ fn the_replay_command_shows_the_same_failure() {
     let replay = first.stdout.lines().find_map(|line| line.strip_prefix("  Replay: ")).unwrap();
     assert_eq!(failure(&sandbox.run(replay).exits(1)), failure(&first));
 }
+
+#[test]
+fn one_rule_does_not_pass_on_a_subject_that_always_crashes() {
+    let output = check(&Sandbox::new(), "exit 1", "--no-bundled --cases 4 --rule load-once");
+    output.exits(2).prints("4 runs crashed or hung");
+}
+
+#[test]
+fn a_scenario_still_runs_without_the_steps_that_are_lacking() {
+    let options = "bundled:tour/last-category-wins --lacks implementations --json";
+    let output = check(&Sandbox::new(), "objc-conform trace -", options).exits(0);
+    assert_eq!(output.rule("last-category-wins")["status"], "held");
+    assert_eq!(output.rule("shadowed-methods-remain")["status"], "unsupported");
+}

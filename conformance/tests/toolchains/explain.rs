@@ -106,6 +106,10 @@ fn a_fat_file_gives_the_slice_that_is_asked_for() {
     assert_eq!(explain(&arm, "fat")["files"][0]["architecture"], "arm64");
     assert_eq!(explain(&arm, "fat --arch x86_64")["collisions"][0]["winner"], "-[A(Y) m]");
     arm.run("objc-conform explain fat --arch arm64e").exits(2).says("only arm64, x86_64");
+    intel
+        .run(&format!("objc-conform explain out/App '{}'", arm.path("fat").display()))
+        .exits(2)
+        .says("cannot share a process");
 }
 
 #[test]
@@ -177,4 +181,12 @@ fn an_encrypted_file_says_so() {
     let cryptid = command + 16;
     bytes[cryptid] = 1;
     sandbox.write("bad", bytes).run("objc-conform explain bad").exits(2).says("encrypted");
+}
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn an_app_with_a_damaged_executable_does_not_pass() {
+    let script =
+        "mkdir My.app; cp out/Kit.dylib My.app; : > My.app/My; objc-conform explain My.app/";
+    built(PROGRAM, "").run(script).exits(2).says("My.app/My");
 }

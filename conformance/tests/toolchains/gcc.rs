@@ -131,3 +131,13 @@ fn scratch_files_go_unless_they_are_kept() {
     sandbox.run(&format!("{trace} --keep")).exits(0).says("Keeping");
     sandbox.run("ls tmp/*/*").prints("build.sh").prints("Person.m");
 }
+
+#[test]
+#[ignore = "needs gobjc"]
+fn relative_paths_in_flags_hold_in_an_emitted_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inc/a.h", "#include <b.h>").write("inc/b.h", "");
+    let emit =
+        "objc-conform emit bundled:tour/load-inherited -o bug --cflags '-Iinc -include inc/a.h'";
+    sandbox.run(&format!("{emit} && bug/build.sh")).exits(0);
+}

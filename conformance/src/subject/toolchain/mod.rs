@@ -45,11 +45,7 @@ impl Toolchain {
         scratch: Scratch,
     ) -> Result<Toolchain, SubjectError> {
         let (name, advice) = (tools.preset.name, tools.preset.advice);
-        if !tools.preset.is_linker && !tools.can_run() {
-            let why =
-                format!("{name} programs run only on macOS; elsewhere, give `--runner COMMAND`");
-            return Err(SubjectError::Unavailable(why));
-        }
+        check_runner(&tools).map_err(SubjectError::Unavailable)?;
         let cache = settings.cache.then(|| Cache::new(scratch.path().join("cache"))).transpose()?;
         let mut toolchain = Toolchain { tools, settings, lacks: Vec::new(), cache, scratch };
         toolchain.lacks = toolchain.probe().map_err(|error| {
@@ -105,6 +101,20 @@ impl Toolchain {
             String::new(),
             Limits::for_scenario(scenario, self.settings.timeout)?,
         )
+    }
+}
+
+fn check_runner(tools: &Tools) -> Result<(), String> {
+    let name = tools.preset.name;
+    match (tools.runner.first(), tools.preset.is_linker) {
+        (Some(_), true) => Err(format!("{name} runs no program, so it takes no --runner")),
+        (Some(runner), false) => which::which(runner)
+            .map(drop)
+            .map_err(|_| format!("cannot start the runner `{runner}`")),
+        (None, false) if !tools.can_run() => {
+            Err(format!("{name} programs run only on macOS; elsewhere, give `--runner COMMAND`"))
+        }
+        (None, _) => Ok(()),
     }
 }
 
