@@ -20,6 +20,7 @@ use crate::generate;
 use crate::rules::Rule;
 use crate::scenario::{self, Scenario};
 use crate::subject::{Reference, Subject, SubjectError};
+use crate::trace::{Ending, Run, Trace};
 
 /// Holds a subject to the rules. The report depends on the options, but not on their `jobs`.
 pub fn check(subject: &dyn Subject, options: &Options) -> Result<Report, SubjectError> {
@@ -112,7 +113,7 @@ impl Search<'_> {
         });
         let scenario = trimmed.as_ref().unwrap_or(scenario);
         // Only the reference can tell a scenario that never ends from a subject that hangs.
-        match Reference.trace(scenario).and_then(|_| self.subject.run(scenario)) {
+        match Reference.trace(scenario).and_then(|_| run_finite(self.subject, scenario)) {
             Ok(run) => tally.add(self.options, origin, scenario, &run)?,
             // Without its exchange, a swizzled method calls itself for ever.
             Err(SubjectError::Limit(_)) if trimmed.is_some() => {}
@@ -135,7 +136,7 @@ impl Search<'_> {
                 scenario.retain_steps(|step| !step.needs_any(lacks));
             }
             let (origin, start) = (Origin::Random(case), Instant::now());
-            let run = self.subject.run(&scenario).map_err(|error| error.during(&origin))?;
+            let run = run_finite(self.subject, &scenario).map_err(|error| error.during(&origin))?;
             let pace =
                 if case == first { &mut tally.pace.programs } else { &mut tally.pace.orders };
             *pace = (pace.0 + 1, pace.1 + start.elapsed());
@@ -171,6 +172,14 @@ impl Search<'_> {
             broken_in,
             known: false,
         })
+    }
+}
+
+/// Runs a scenario that is known to end within the limits, so passing one is the subject's failure.
+fn run_finite(subject: &dyn Subject, scenario: &Scenario) -> Result<Run, SubjectError> {
+    match subject.run(scenario) {
+        Err(SubjectError::Limit(why)) => Ok(Run::new(Trace::default(), Ending::Failed(why))),
+        outcome => outcome,
     }
 }
 

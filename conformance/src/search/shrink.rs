@@ -1,6 +1,6 @@
 //! Shrinking the counterexample of one rule.
 
-use super::{Counterexample, Origin};
+use super::{Counterexample, Origin, run_finite};
 use crate::rules::{Rule, Verdict};
 use crate::scenario::reduce::Reducer;
 use crate::subject::{Reference, Subject, SubjectError};
@@ -30,8 +30,7 @@ pub(super) fn shrink(
         if must_exercise && rule.judge(&scenario, &right)? == Verdict::NotExercised {
             continue;
         }
-        let run = subject
-            .run(&scenario)
+        let run = run_finite(subject, &scenario)
             .map_err(|error| error.during(format!("shrinking {}", best.origin)))?;
         let cost = if run.ending == Ending::TimedOut { runs.div_ceil(MOST_TIME_OUTS) } else { 1 };
         runs_left = runs_left.saturating_sub(cost);

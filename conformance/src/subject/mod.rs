@@ -33,14 +33,15 @@ pub trait Subject: Sync {
     }
 }
 
-/// Why a scenario could not be run at all. This is never a pass, and never a broken rule.
+/// Why a scenario could not be run at all. This is never a pass.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SubjectError {
     /// The scenario is not valid.
     #[error(transparent)]
     Invalid(#[from] ScenarioError),
-    /// The scenario never ends, or is too large.
+    /// The scenario never ends, or is too large. Where the reference finishes it, a search
+    /// counts this against `runs-to-completion`; no other error breaks a rule.
     #[error("{0}")]
     Limit(String),
     /// A program or library is missing, or the system refused something.

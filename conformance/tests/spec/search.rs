@@ -68,6 +68,16 @@ fn each_counterexample_breaks_its_own_rule_and_only_on_the_subject() {
 }
 
 #[test]
+fn recursing_for_ever_where_the_reference_ends_breaks_a_rule_and_not_the_search() {
+    let report = search(&Backwards::default(), |options| {
+        (options.bundled, options.cases) = (true, 0);
+        options.rules.extend(rules::find("runs-to-completion"));
+    });
+    assert_eq!(report.rules[0].status, Status::Broken);
+    assert!(report.to_string().contains("1,000 levels of nesting"), "{report}");
+}
+
+#[test]
 fn what_a_subject_lacks_is_unsupported_and_not_held() {
     let subject = Backwards { lacks: vec![Feature::Exchange], ..Backwards::default() };
     let report = search(&subject, |options| {
