@@ -82,7 +82,7 @@ fn apple_programs_compile_and_link(#[values("arm64", "x86_64")] arch: &str) {
     sandbox.write("run", "objc-conform explain \"$1\" >&2");
     let output =
         sandbox.run(&format!("objc-conform trace {tools} --runner 'sh run' {AWKWARD_NAMES}"));
-    output.exits(0).says(&format!("{arch} executable; classes: 6"));
+    output.exits(0).says(&format!("{arch} executable; classes: 7 (0 non-lazy), categories: 3"));
     sandbox.run(&format!("objc-conform emit {tools} {AWKWARD_NAMES} -o out && out/build.sh"));
     sandbox.run("objc-conform explain out").exits(0).prints("1. +[esc_id load]");
 }
