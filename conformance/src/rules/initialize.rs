@@ -22,7 +22,7 @@ pub(super) fn before_first_message(facts: &Facts) -> Verdict {
 pub(super) fn lazy(facts: &Facts) -> Verdict {
     let program = facts.program;
     let left_alone = program.units.iter().filter(|unit| {
-        facts.images.arrival(unit.image).is_some()
+        facts.images.has_arrived(unit.image)
             && !facts.initializations.was_wanted(unit.class)
             && unit.source.implements(Sign::Class, "initialize")
             && program.classes[unit.class].superclass.is_some()

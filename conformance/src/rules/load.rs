@@ -16,7 +16,7 @@ pub(super) fn once(facts: &Facts) -> Verdict {
         .iter()
         .map(|&line| require!(false, [line], "this +load has had its call, or is not loaded"));
     let each = facts.program.units.iter().enumerate().filter_map(|(id, unit)| {
-        let load = unit.load.filter(|_| facts.images.arrival(unit.image).is_some())?;
+        let load = unit.load.filter(|_| facts.images.has_arrived(unit.image))?;
         match facts.loads.first_call(id) {
             Some(call) => Some(require!(
                 call.receiver == Some(unit.class),

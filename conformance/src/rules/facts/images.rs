@@ -35,6 +35,10 @@ impl Images {
         self.arrivals[image]
     }
 
+    pub(in crate::rules) fn has_arrived(&self, image: ImageId) -> bool {
+        self.arrivals[image].is_some()
+    }
+
     /// Whether, before this line, a `dlopen` inside a `+load` opened or linked the image.
     pub(in crate::rules) fn was_opened_inside_load(&self, image: ImageId, line: usize) -> bool {
         self.reopened[image].is_some_and(|since| since <= line)

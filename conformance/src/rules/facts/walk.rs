@@ -198,8 +198,7 @@ impl<'a> Walker<'a> {
 
     fn is_runtime_load(&self, entry: Entry, frame: Frame, window: Option<Window>) -> bool {
         let awaited = self.facts.loads.awaits(entry.label);
-        let has_arrived =
-            |imp| self.facts.images.arrival(self.program.unit_of(imp).image).is_some();
+        let has_arrived = |imp| self.facts.images.has_arrived(self.program.unit_of(imp).image);
         let explains = |&op: &Op| match op {
             Op::Dlopen(_) => !awaited && !self.labels.bearers(entry.label).all(has_arrived),
             _ => op.sent() == Some(LOAD) && frame.receiver_of(op) == entry.receiver,
