@@ -102,11 +102,7 @@ impl Check {
         }
         self.show(&report, console)?;
         self.save(&report, fresh.as_ref(), console)?;
-        Ok(if report.refused.is_empty() && !report.is_vacuous() {
-            Outcome::well_if(report.passed())
-        } else {
-            Outcome::Unable
-        })
+        Ok(if report.is_conclusive() { Outcome::well_if(report.passed()) } else { Outcome::Unable })
     }
 
     fn options(&self) -> Result<Options> {

@@ -124,11 +124,12 @@ impl Report {
     pub fn passed(&self) -> bool {
         let as_expected =
             self.surprises.as_ref().map_or(self.broken().next().is_none(), Vec::is_empty);
-        as_expected
-            && self.mismatches.is_empty()
-            && self.refused.is_empty()
-            && !self.gave_up
-            && !self.is_vacuous()
+        as_expected && self.mismatches.is_empty() && !self.gave_up && self.is_conclusive()
+    }
+
+    /// Whether every scenario could be checked, and the verdict rests on something.
+    pub(crate) fn is_conclusive(&self) -> bool {
+        self.refused.is_empty() && !self.is_vacuous()
     }
 
     /// Whether no rule is broken only because no run came to its end.
