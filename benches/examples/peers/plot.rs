@@ -19,11 +19,10 @@ const COLOURS: [RGBColor; 5] = [
 
 pub fn draw(path: &Path, contenders: &[Box<dyn Contender>], rows: &[Row]) -> Result<()> {
     let line = |column: usize| {
-        let points = rows.iter().filter_map(|row| {
-            let shape = Some(row.shape).filter(|shape| shape.classes == 1 && shape.warm)?;
-            Some((shape.categories as f64, row.costs[column]? / 1_000.0))
-        });
-        points.collect_vec()
+        rows.iter()
+            .filter(|row| row.shape.classes == 1 && row.shape.warm)
+            .filter_map(|row| Some((row.shape.categories as f64, row.costs[column]? / 1_000.0)))
+            .collect_vec()
     };
     let lines = (0..contenders.len()).map(line).collect_vec();
     let range = |axis: fn(&(f64, f64)) -> f64, margin: f64| {
