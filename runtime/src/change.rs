@@ -32,7 +32,7 @@ impl Runtime {
     pub fn replace_method(&mut self, class: Class, sel: Sel, imp: Imp) -> Option<Imp> {
         let before = self.methods.set_winner(class, sel, imp);
         if before.is_none() {
-            self.classes[class].selectors.push(sel);
+            self.classes[class].methods.push(sel, None);
         }
         self.cache.flush();
         before

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::Imp;
-use crate::methods::{Hidden, Selectors};
+use crate::methods::MethodList;
 
 /// A class or a metaclass.
 // The class numbered `n` is `2n`, and its metaclass `2n + 1`.
@@ -59,10 +59,8 @@ pub(crate) struct ClassData {
     pub(crate) superclass: Option<Class>,
     /// Only the class has this, and not its metaclass.
     pub(crate) initialization: Initialization,
-    /// The selector of each of its methods. This and the other lists are stored backwards, so that
-    /// to put a category's in front is to append.
-    pub(crate) selectors: Selectors,
-    pub(crate) hidden: Hidden,
+    /// This and the other lists are stored backwards, so that to prepend is to push.
+    pub(crate) methods: MethodList,
     pub(crate) properties: Vec<Box<str>>,
     pub(crate) protocols: Vec<u32>,
     pub(crate) ivars: Vec<Box<str>>,

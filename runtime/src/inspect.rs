@@ -43,7 +43,7 @@ impl Runtime {
     /// The class's own methods, hidden ones too: newest category first, the class's last.
     pub fn methods(&self, class: Class) -> impl Iterator<Item = (Sel, Imp)> {
         let mut unlisted = FxHashMap::default();
-        self.classes[class].selectors.iter().rev().filter_map(move |sel| {
+        self.classes[class].methods.selectors().rev().filter_map(move |sel| {
             let imps = unlisted.entry(sel).or_insert_with(|| self.implementations(class, sel));
             Some((sel, imps.next()?))
         })
@@ -51,10 +51,7 @@ impl Runtime {
 
     /// What the class's own entries for the selector run, winner first.
     pub fn implementations(&self, class: Class, sel: Sel) -> impl Iterator<Item = Imp> {
-        self.methods
-            .winner(class, sel)
-            .into_iter()
-            .chain(self.classes[class].hidden.newest_first(sel))
+        self.methods.winner(class, sel).into_iter().chain(self.classes[class].methods.hidden(sel))
     }
 
     /// The class's own properties: newest category first, then the extension's and the class's.

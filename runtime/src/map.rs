@@ -79,13 +79,10 @@ impl Runtime {
 
     #[inline]
     fn prepend_methods(&mut self, class: Class, methods: &[(&str, Imp)]) {
-        let data = &mut self.classes[class];
+        let list = &mut self.classes[class].methods;
         for &(name, imp) in methods.iter().rev() {
             let sel = Sel(self.selectors.intern(name));
-            data.selectors.push(sel);
-            if let Some(hidden) = self.methods.set_winner(class, sel, imp) {
-                data.hidden.push(sel, hidden);
-            }
+            list.push(sel, self.methods.set_winner(class, sel, imp));
         }
     }
 

@@ -69,45 +69,43 @@ impl Methods {
     }
 }
 
-/// A class's methods that have lost to a category's, oldest first. Only a listing reads them.
+/// One class's entries, oldest first, without what the winners run. Only a listing reads this.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Hidden {
-    methods: Vec<(Sel, Imp)>,
+pub(crate) struct MethodList {
+    /// Their selectors, as runs of numbers. A category's new selectors are all one run.
+    runs: SmallVec<[Range<u32>; 2]>,
+    /// For each entry that repeats a selector, what the entry that it hides runs.
+    hidden: Vec<Imp>,
     /// Made by the first listing after a change, so that attaching need not pay for it.
-    by_selector: OnceLock<Box<FxHashMap<Sel, Vec<Imp>>>>,
+    hidden_by_selector: OnceLock<Box<FxHashMap<Sel, Vec<Imp>>>>,
 }
 
-impl Hidden {
+impl MethodList {
     #[inline]
-    pub(crate) fn push(&mut self, sel: Sel, imp: Imp) {
-        self.methods.push((sel, imp));
-        self.by_selector.take();
-    }
-
-    pub(crate) fn newest_first(&self, sel: Sel) -> impl Iterator<Item = Imp> {
-        let index = self.by_selector.get_or_init(|| {
-            let mut index = Box::<FxHashMap<Sel, Vec<Imp>>>::default();
-            self.methods.iter().for_each(|&(sel, imp)| index.entry(sel).or_default().push(imp));
-            index
-        });
-        index.get(&sel).into_iter().flatten().rev().copied()
-    }
-}
-
-/// A list of selectors, as runs of numbers. A category's new selectors are all one run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Selectors(SmallVec<[Range<u32>; 2]>);
-
-impl Selectors {
-    #[inline]
-    pub(crate) fn push(&mut self, Sel(number): Sel) {
-        match self.0.last_mut() {
+    pub(crate) fn push(&mut self, Sel(number): Sel, hides: Option<Imp>) {
+        match self.runs.last_mut() {
             Some(run) if run.end == number => run.end += 1,
-            _ => self.0.push(number..number + 1),
+            _ => self.runs.push(number..number + 1),
+        }
+        if let Some(imp) = hides {
+            self.hidden.push(imp);
+            self.hidden_by_selector.take();
         }
     }
 
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = Sel> {
-        self.0.iter().cloned().flatten().map(Sel)
+    pub(crate) fn selectors(&self) -> impl DoubleEndedIterator<Item = Sel> {
+        self.runs.iter().cloned().flatten().map(Sel)
+    }
+
+    /// What the selector's losing entries run, newest first.
+    pub(crate) fn hidden(&self, sel: Sel) -> impl Iterator<Item = Imp> {
+        let index = self.hidden_by_selector.get_or_init(|| {
+            let (mut index, mut hidden) = (FxHashMap::<_, Vec<_>>::default(), self.hidden.iter());
+            for sel in self.selectors() {
+                index.entry(sel).and_modify(|imps| imps.extend(hidden.next())).or_default();
+            }
+            index.into()
+        });
+        index.get(&sel).into_iter().flatten().rev().copied()
     }
 }
