@@ -41,7 +41,7 @@ impl Methods {
     }
 
     /// Makes `imp` the class's winner for the selector, and returns the one that it had.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_winner(&mut self, class: Class, sel: Sel, imp: Imp) -> Option<Imp> {
         let at = sel.0 as usize;
         match self.owners.get(at) {

@@ -3,7 +3,6 @@
 use std::hash::Hasher;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
 #[derive(Clone, Debug, Default)]
@@ -37,17 +36,15 @@ impl Names {
 
     #[inline(always)]
     pub(crate) fn intern(&mut self, name: &str) -> u32 {
-        let Names { texts, numbers } = self;
-        let is_it = |&number: &u32| texts.bytes(number) == name.as_bytes();
-        match numbers.entry(hash(name.as_bytes()), is_it, |&number| hash(texts.bytes(number))) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => {
-                let number = *new.insert(texts.ends.len() as u32).get();
-                texts.all.push_str(name);
-                texts.ends.push(texts.all.len().try_into().expect("names fit in 4 GiB"));
-                number
-            }
+        let (Names { texts, numbers }, its_hash) = (self, hash(name.as_bytes()));
+        if let Some(&known) = numbers.find(its_hash, |&it| texts.bytes(it) == name.as_bytes()) {
+            return known;
         }
+        let number = texts.ends.len() as u32;
+        numbers.insert_unique(its_hash, number, |&it| hash(texts.bytes(it)));
+        texts.all.push_str(name);
+        texts.ends.push(texts.all.len().try_into().expect("names fit in 4 GiB"));
+        number
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<u32> {
