@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
+
 use crate::name::{Name, is_identifier, nearest, parse_selector};
 
 /// The first words of steps, apart from those that ask for a [`List`].
@@ -19,23 +21,26 @@ const KEYWORDS: [&str; 9] = [
 ];
 
 /// Whether a method or message is for classes or for instances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
 pub enum Sign {
-    /// `+`
+    /// A class method, or a message to a class.
+    #[display("+")]
     Class,
-    /// `-`
+    /// An instance method, or a message to an instance.
+    #[display("-")]
     Instance,
 }
 
 /// `+[Class selector]` or `-[Class selector]`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct MethodRef {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
+#[display("{sign}[{class} {selector}]")]
+pub struct MethodRef<Class = Name, Selector = Name> {
     /// The sign.
     pub sign: Sign,
     /// The class.
-    pub class: Name,
+    pub class: Class,
     /// The selector.
-    pub selector: Name,
+    pub selector: Selector,
 }
 
 /// A list that `main` can ask a class for.
@@ -52,38 +57,39 @@ pub enum List {
     ClassProperties,
 }
 
-/// One statement of `main` or of a body.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// One statement of `main` or of a body. A scenario's steps hold names, and the crate resolves
+/// those to indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Step {
+pub enum Step<Class = Name, Selector = Name, Image = Name, Protocol = Name> {
     /// Messages the class, or an instance made without a message.
-    Send(MethodRef),
+    Send(MethodRef<Class, Selector>),
     /// `[self selector]`
-    SendSelf(Name),
+    SendSelf(Selector),
     /// `[super selector]`
-    SendSuper(Name),
+    SendSuper(Selector),
     /// `dlopen Image`
-    Dlopen(Name),
+    Dlopen(Image),
     /// `exchange -[A x] -[A y]`
-    Exchange(MethodRef, MethodRef),
+    Exchange(MethodRef<Class, Selector>, MethodRef<Class, Selector>),
     /// `implementations -[Class selector]`
-    Implementations(MethodRef),
+    Implementations(MethodRef<Class, Selector>),
     /// `properties Class`, `protocols Class`, `ivars Class` or `class-properties Class`.
-    List(List, Name),
+    List(List, Class),
     /// `thread +[Class selector]`: a new thread sends the message.
-    Thread(MethodRef),
+    Thread(MethodRef<Class, Selector>),
     /// `thread [self selector]`
-    ThreadSelf(Name),
+    ThreadSelf(Selector),
     /// `throw`
     Throw,
     /// `add -[A x] -[B y]`: `class_addMethod` on `A` for `x`, with what `B` runs for `y`.
-    Add(MethodRef, MethodRef),
+    Add(MethodRef<Class, Selector>, MethodRef<Class, Selector>),
     /// `replace -[A x] -[B y]`: the same with `class_replaceMethod`.
-    Replace(MethodRef, MethodRef),
+    Replace(MethodRef<Class, Selector>, MethodRef<Class, Selector>),
     /// `conforms Class Protocol`
-    Conforms(Name, Name),
+    Conforms(Class, Protocol),
     /// `create Class`: makes one of the run-time classes, as any other step that names it would.
-    Create(Name),
+    Create(Class),
 }
 
 /// Text that is not the step or trace line that it should be.
@@ -130,45 +136,24 @@ impl List {
 
 impl Step {
     /// The classes that it names.
-    pub fn classes(&self) -> impl Iterator<Item = &Name> {
-        let classes = match self {
-            Step::Send(method) | Step::Thread(method) | Step::Implementations(method) => {
-                [Some(&method.class), None]
-            }
-            Step::Exchange(first, second)
-            | Step::Add(first, second)
-            | Step::Replace(first, second) => [Some(&first.class), Some(&second.class)],
-            Step::List(_, class) | Step::Conforms(class, _) | Step::Create(class) => {
-                [Some(class), None]
-            }
-            Step::SendSelf(_)
-            | Step::SendSuper(_)
-            | Step::ThreadSelf(_)
-            | Step::Dlopen(_)
-            | Step::Throw => [None, None],
-        };
-        classes.into_iter().flatten()
+    pub fn classes(&self) -> impl Iterator<Item = Name> + use<> {
+        let mut classes = Vec::new();
+        self.clone().edit_classes(|class| classes.push(class.clone()));
+        classes.into_iter()
     }
 
-    /// The classes that it names, to edit.
-    pub fn classes_mut(&mut self) -> impl Iterator<Item = &mut Name> {
-        let classes = match self {
-            Step::Send(method) | Step::Thread(method) | Step::Implementations(method) => {
-                [Some(&mut method.class), None]
+    /// Lets `edit` change each class that it names.
+    pub fn edit_classes(&mut self, mut edit: impl FnMut(&mut Name)) {
+        match self {
+            Step::Send(it) | Step::Thread(it) | Step::Implementations(it) => edit(&mut it.class),
+            Step::Exchange(a, b) | Step::Add(a, b) | Step::Replace(a, b) => {
+                edit(&mut a.class);
+                edit(&mut b.class);
             }
-            Step::Exchange(first, second)
-            | Step::Add(first, second)
-            | Step::Replace(first, second) => [Some(&mut first.class), Some(&mut second.class)],
-            Step::List(_, class) | Step::Conforms(class, _) | Step::Create(class) => {
-                [Some(class), None]
-            }
-            Step::SendSelf(_)
-            | Step::SendSuper(_)
-            | Step::ThreadSelf(_)
-            | Step::Dlopen(_)
-            | Step::Throw => [None, None],
-        };
-        classes.into_iter().flatten()
+            Step::List(_, class) | Step::Conforms(class, _) | Step::Create(class) => edit(class),
+            Step::SendSelf(_) | Step::SendSuper(_) | Step::ThreadSelf(_) => {}
+            Step::Dlopen(_) | Step::Throw => {}
+        }
     }
 }
 
@@ -261,21 +246,6 @@ impl FromStr for Step {
                 Err(error)
             }
         }
-    }
-}
-
-impl fmt::Display for Sign {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Sign::Class => "+",
-            Sign::Instance => "-",
-        })
-    }
-}
-
-impl fmt::Display for MethodRef {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}[{} {}]", self.sign, self.class, self.selector)
     }
 }
 

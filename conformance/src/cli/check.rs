@@ -11,12 +11,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::against::AgainstArgs;
 use super::baseline::{BaselineFile, FRESH_CASES, Selection};
 use super::console::{Console, Outcome};
+use super::features::parse_rule;
 use super::subject::{On, SubjectArgs};
 use super::{PROGRAM, files, progress, saving, signals};
 use crate::report::check::Text;
 use crate::report::failure::Replay;
 use crate::report::{json, junit};
-use crate::rules::{self, Level, Rule};
+use crate::rules::{Level, Rule};
 use crate::scenario::Scenario;
 use crate::search::baseline::Baseline;
 use crate::search::baseline::save::Trials;
@@ -47,7 +48,7 @@ pub(super) struct Check {
     #[arg(long, default_value = "objc4", value_parser = level_parser())]
     level: Level,
     /// Check only this rule, and compare no `expect`. May be repeated
-    #[arg(long = "rule", value_name = "ID", value_parser = rules::named)]
+    #[arg(long = "rule", value_name = "ID", value_parser = parse_rule)]
     rules: Vec<&'static Rule>,
     /// How many scenarios to run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

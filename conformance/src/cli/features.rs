@@ -1,9 +1,10 @@
-//! The options that name features of the scenario format.
+//! The options that name rules, and features of the scenario format.
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::scenario::Feature;
+use crate::rules::{self, RULES, Rule};
+use crate::scenario::{Feature, nearest};
 
 const ALL: &str = "all";
 
@@ -30,6 +31,13 @@ impl Supports {
     pub(super) fn words(&self) -> Option<String> {
         (!self.supports.is_empty()).then(|| self.supports.join(","))
     }
+}
+
+pub(super) fn parse_rule(id: &str) -> anyhow::Result<&'static Rule> {
+    rules::find(id).with_context(|| match nearest(id, RULES.iter().map(|rule| rule.id)) {
+        Some(meant) => format!("unknown rule `{id}`; did you mean `{meant}`?"),
+        None => format!("unknown rule `{id}`; `objc-conform rules` lists them"),
+    })
 }
 
 pub(super) fn feature_parser(

@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 
 use super::console::{Console, Outcome};
-use super::features::Supports;
+use super::features::{Supports, parse_rule};
 use super::{Command, PROGRAM, files};
 use crate::report::matrix::{self, Column};
 use crate::report::rules;
-use crate::rules::{Rule, named};
+use crate::rules::Rule;
 use crate::scenario::{self, Feature};
 use crate::search::series::Series;
 
@@ -42,7 +42,7 @@ pub(super) struct Generate {
 )]
 pub(super) struct Rules {
     /// The one to show
-    #[arg(value_name = "ID", value_parser = named, conflicts_with = "markdown")]
+    #[arg(value_name = "ID", value_parser = parse_rule, conflicts_with = "markdown")]
     rule: Option<&'static Rule>,
     /// Print JSON
     #[arg(long)]

@@ -98,7 +98,7 @@ impl<'a> Steps<'a> {
                 None => self.message(&self.receiver(target), target.selector),
             },
             Op::SendSelf(selector) => self.message("self", selector),
-            Op::SendSuper(target) => self.message("super", target.selector),
+            Op::SendSuper(selector) => self.message("super", selector),
             Op::Thread(target) => self.thread(&self.receiver(target), target.selector),
             Op::ThreadSelf(selector) => self.thread("self", selector),
             Op::Throw => "THROW()".into(),

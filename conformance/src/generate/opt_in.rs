@@ -123,9 +123,7 @@ impl Mix {
 
     /// Follows some of `main`'s steps with a question about a class that they name.
     fn ask(&self, dice: &mut Dice, layout: &Layout, main: &mut Vec<Step>) {
-        let units = layout.units.iter().map(|placed| &placed.unit);
-        let protocols =
-            units.flat_map(|it| it.members.protocols.iter().chain(&it.extension.protocols));
+        let protocols = layout.units.iter().flat_map(|placed| placed.unit.all_protocols());
         for index in (0..main.len()).rev() {
             let Step::Send(MethodRef { class, .. }) = main[index].clone() else { continue };
             if dice.chance(self.class_properties) {

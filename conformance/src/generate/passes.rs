@@ -75,11 +75,8 @@ pub(crate) fn share_files(scenario: &mut Scenario, seed: u64, number: u64) {
 /// that instead. A whole body does, since a thread may count on a message earlier in it.
 pub(super) fn observe_classes(dice: &mut Dice, scenario: &mut Scenario) {
     for _ in 0..dice.between(1..=3) {
-        let Some(class) =
-            dice.pick(scenario.steps().flat_map(Step::classes).collect_vec().into_iter()).cloned()
-        else {
-            return;
-        };
+        let named = scenario.steps().flat_map(Step::classes).collect_vec();
+        let Some(class) = dice.pick(named.into_iter()) else { return };
         let observed = format_smolstr!("Observed{}", scenario.runtime_classes.len());
         scenario.runtime_classes.insert(observed.clone(), class.clone());
         // `main` starts no thread, so it can change its mind from step to step.
@@ -93,7 +90,11 @@ pub(super) fn observe_classes(dice: &mut Dice, scenario: &mut Scenario) {
 }
 
 fn rename(step: &mut Step, class: &Name, subclass: &Name) {
-    step.classes_mut().filter(|it| *it == class).for_each(|it| *it = subclass.clone());
+    step.edit_classes(|it| {
+        if it == class {
+            *it = subclass.clone();
+        }
+    });
 }
 
 /// Turns the classes that declare nothing, and that no unit extends, into run-time classes.

@@ -92,7 +92,8 @@ impl Text<'_> {
                 Status::Broken if self.report.regressed.has(result.rule) => BAD,
                 _ => NOTE,
             };
-            let (id, level, status) = (result.rule.id, result.rule.level, result.status);
+            let (id, level, status) =
+                (result.rule.id, result.rule.level.to_string(), result.status);
             write!(f, "{id:width$}  {level:10}  {style}{status:11}{style:#}")?;
             writeln!(
                 f,

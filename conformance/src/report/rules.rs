@@ -29,7 +29,7 @@ fn example(rule: &Rule) -> Option<&'static str> {
 
 fn statement(f: &mut Formatter, Rule { id, level, statement, source, .. }: &Rule) -> fmt::Result {
     writeln!(f, "{BOLD}{id}{BOLD:#} ({level})\n{}", paragraph(statement))?;
-    writeln!(f, "  Source: {}\n  {}\n", source.title, source.link())
+    writeln!(f, "  Source: {}\n  {}\n", source.title, source.link)
 }
 
 pub(crate) fn with_example(f: &mut Formatter, rule: &Rule) -> fmt::Result {
@@ -49,7 +49,7 @@ pub(crate) fn markdown(f: &mut Formatter) -> fmt::Result {
         if let Some((topic, _)) = TOPICS.iter().find(|(_, first)| first == id) {
             writeln!(f, "\n## {topic}\n\n| Id | Level | Statement | Source |\n|---|---|---|---|")?;
         }
-        writeln!(f, "| `{id}` | {level} | {statement} | [{}]({}) |", source.title, source.link())?;
+        writeln!(f, "| `{id}` | {level} | {statement} | [{}]({}) |", source.title, source.link)?;
     }
     writeln!(f, "\n## Not covered by any rule\n")?;
     NOT_COVERED.iter().try_for_each(|topic| writeln!(f, "- {topic}"))
@@ -59,7 +59,7 @@ pub(crate) fn markdown(f: &mut Formatter) -> fmt::Result {
 pub(crate) fn json(only: Option<&Rule>) -> Value {
     let rules = RULES.iter().filter(|rule| only.is_none_or(|it| it == *rule)).map(|rule| {
         let Rule { id, level, statement, source, .. } = rule;
-        json!({"id": id, "level": level.to_string(), "statement": statement, "source": source.title, "link": source.link(), "example": example(rule)})
+        json!({"id": id, "level": level.to_string(), "statement": statement, "source": source.title, "link": source.link, "example": example(rule)})
     });
     json!({"rules": Value::from_iter(rules), "not_covered": NOT_COVERED})
 }

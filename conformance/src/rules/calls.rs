@@ -40,7 +40,7 @@ impl Observations<'_> {
         call: Option<&'s Call>,
     ) -> Option<Function<'s>> {
         let (unit, image) = (self.program.units[id].source, self.program.units[id].image);
-        Some(Function { unit, is_load, image, loaded_by: &self.opens[self.arrivals[image]?], call })
+        Some(Function { unit, is_load, image, loaded_by: &self.opens[self.batches[image]?], call })
     }
 }
 

@@ -78,13 +78,14 @@ pub(super) const LATE_CATEGORY_WINS: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
-            // A unit's `arrival` numbers the launch or `dlopen` that loaded it. An exchanged or
-            // added method of this class is among those to hide. Only a foreign one is passed over.
-            let latest = nearest.newest.unit.arrival;
-            if latest > nearest.oldest().unit.arrival && !message.may_show_swizzling() {
-                let is_latest =
-                    message.answering_method().is_some_and(|it| it.unit.arrival == latest);
-                verdict.answer(seen, message, is_latest && message.is_answered_in(nearest));
+            // `nearest` has the methods of the first class on the way up, swizzled ones too. The
+            // launch loads batch 0, and each `dlopen` the next.
+            let last_batch = nearest.newest.unit.batch;
+            let has_late_category = last_batch > nearest.oldest().unit.batch;
+            if has_late_category && !message.is_foreign_after_swizzling() {
+                let is_late =
+                    message.answering_method().is_some_and(|it| it.unit.batch == last_batch);
+                verdict.answer(seen, message, is_late && message.is_answered_in(nearest));
             }
         }
     },

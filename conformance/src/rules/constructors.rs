@@ -3,12 +3,10 @@
 use itertools::Itertools;
 
 use super::calls::{last_in_linked_images, rounds};
-use super::observations::{Call, Observations};
 use super::rule::Level::{Documented, Objc4};
 use super::verdict::require;
 use super::{Rule, sources};
 use crate::scenario::Feature;
-use crate::scenario::program::UnitId;
 
 pub(super) const CONSTRUCTORS_RUN_ONCE: Rule = Rule {
     id: "constructors-run-once",
@@ -19,13 +17,8 @@ pub(super) const CONSTRUCTORS_RUN_ONCE: Rule = Rule {
     needs: &[Feature::Constructors],
     check: |seen, verdict| {
         for &line in &seen.constructors.extra_lines {
-            require!(
-                verdict,
-                false,
-                [line],
-                "{} has had its call, or is not loaded",
-                seen.event(line)
-            );
+            let call = seen.event(line);
+            require!(verdict, false, [line], "{call} has had its call, or is not loaded");
         }
         for it in seen.program.units.indices().filter_map(|unit| seen.constructor_of(unit)) {
             let (step, line) = (it.loaded_by.main_step, it.call.map(|call| call.line));
@@ -55,9 +48,8 @@ pub(super) const CONSTRUCTORS_AFTER_LOADS: Rule = Rule {
         }
         let last_below = last_in_linked_images(seen, |unit| seen.constructor_of(unit));
         for call in seen.loads.first.iter().chain(constructors) {
-            if let Some(last) =
-                last_below[call.image].filter(|it| !it.was_loaded_before_relinking(call))
-            {
+            let Some(last) = last_below[call.image] else { continue };
+            if !last.was_loaded_before_relinking(call) {
                 verdict.called_before(seen, last, call);
             }
         }
@@ -76,34 +68,17 @@ pub(super) const CONSTRUCTORS_LINK_ORDER: Rule = Rule {
             let is_at_start = call.called_by == Some(seen.starts[call.start].open);
             require!(verdict, is_at_start, [call.line], "this should run when its image starts");
         }
-        for (a, b) in calls_as_they_are_due(seen).tuple_windows() {
-            if a.open == b.open && (a.constructor.is_some() || b.constructor.is_some()) {
-                verdict.in_order(seen, a.call, b.call);
+        // For each launch or `dlopen`, the images that it starts. For each of those, the +loads
+        // (`None`) as they came, and then the constructors by their units' link positions.
+        let rounds = rounds(seen);
+        let loads = seen.loads.first.iter().map(|it| (rounds[it.start].outermost, None, it));
+        let constructors = seen.constructors.first.iter().map(|it| (it.start, Some(it.unit), it));
+        let open = |start: usize| seen.starts[start].open;
+        let due = loads.chain(constructors).sorted_by_key(|it| (open(it.0), it.0, it.1));
+        for ((start, unit, call), (next_start, next_unit, next)) in due.tuple_windows() {
+            if open(start) == open(next_start) && unit.or(next_unit).is_some() {
+                verdict.in_order(seen, call, next);
             }
         }
     },
 };
-
-/// A `+load` or a constructor, with the launch or `dlopen`, and the start, that it is due in.
-#[derive(Clone, Copy)]
-struct Due<'s> {
-    open: usize,
-    start: usize,
-    /// A constructor's link position.
-    constructor: Option<UnitId>,
-    call: &'s Call,
-}
-
-/// Start by start: the `+load`s in the order that they came, and then the constructors.
-fn calls_as_they_are_due<'s>(seen: &'s Observations) -> impl Iterator<Item = Due<'s>> {
-    let rounds = rounds(seen);
-    let due = |start: usize, constructor, call| Due {
-        open: seen.starts[start].open,
-        start,
-        constructor,
-        call,
-    };
-    let loads = seen.loads.first.iter().map(|call| due(rounds[call.start].outermost, None, call));
-    let constructors = seen.constructors.first.iter().map(|it| due(it.start, Some(it.unit), it));
-    loads.chain(constructors).sorted_by_key(|it| (it.open, it.start, it.constructor))
-}

@@ -52,15 +52,14 @@ pub(super) const INITIALIZE_LAZY: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         // The first unit is the root class, whose +initialize prints nothing.
-        let mut loaded =
-            seen.program.units.iter().skip(1).filter(|it| seen.arrivals[it.image].is_some());
-        if loaded.any(|it| it.source.implements(Sign::Class, "initialize"))
-            || !seen.initializes.is_empty()
-        {
+        let mut units = seen.program.units.iter().skip(1);
+        let could_show = units.any(|it| {
+            seen.batches[it.image].is_some() && it.source.implements(Sign::Class, "initialize")
+        });
+        if could_show || !seen.initializes.is_empty() {
             let mut calls = seen.initializes.iter();
-            let unprovoked =
-                calls.find(|call| call.moment < seen.uses[call.class].first_as_receiver);
-            let line = unprovoked.map(|call| call.line);
+            let early = calls.find(|call| call.moment < seen.uses[call.class].first_as_receiver);
+            let line = early.map(|call| call.line);
             require!(
                 verdict,
                 line.is_none(),
@@ -83,13 +82,8 @@ pub(super) const INITIALIZE_SUPERCLASS_FIRST: Rule = Rule {
             // A +initialize that prints nothing cannot be seen to begin.
             if initializes_a_subclass && !superclass.may_be_silent {
                 let is_first = seen.uses[superclass.id].initialize_began < message.moment;
-                let name = seen.class_name(superclass.id);
-                require!(
-                    verdict,
-                    is_first,
-                    [message.line],
-                    "{name} should have had its +initialize first"
-                );
+                let (name, line) = (seen.class_name(superclass.id), [message.line]);
+                require!(verdict, is_first, line, "{name} should have had its +initialize first");
             }
         }
     },
@@ -130,10 +124,10 @@ pub(super) const INITIALIZE_LAST_CATEGORY: Rule = Rule {
             }
         }
         // The root's own prints nothing, so its winning would show only as a missing line.
-        for (class, message) in
-            seen.uninitialized().filter(|it| it.0.initialize.oldest().is_silent())
-        {
-            verdict.initialized_before(seen, class, message);
+        for (class, message) in seen.uninitialized() {
+            if class.initialize.oldest().is_silent() {
+                verdict.initialized_before(seen, class, message);
+            }
         }
         for call in seen.initializes.iter().filter(|call| call.after_silent_one) {
             require!(verdict, false, [call.line], "the class was initialized before this arrived");
@@ -152,9 +146,7 @@ pub(super) const INITIALIZE_REENTRANT: Rule = Rule {
         for message in seen.messages.iter().filter(|message| message.initializing.any()) {
             verdict.answer(seen, message, !message.is_unanswered());
         }
-        for (class, message) in
-            seen.uninitialized().filter(|(_, message)| message.initializing.superclass)
-        {
+        for (class, message) in seen.uninitialized().filter(|(_, it)| it.initializing.superclass) {
             verdict.initialized_before(seen, class, message);
         }
         for call in seen.initializes.iter().filter(|call| call.inside_superclass) {
@@ -170,22 +162,15 @@ pub(super) const SUPER_INITIALIZES_SUPERCLASS: Rule = Rule {
     source: sources::LOOK_UP_IMP,
     needs: &[],
     check: |seen, verdict| {
-        for (class, message) in
-            seen.uninitialized().filter(|(_, message)| message.sender == Sender::Super)
-        {
+        for (class, message) in seen.uninitialized().filter(|(_, it)| it.sender == Sender::Super) {
             verdict.initialized_before(seen, class, message);
         }
         for call in &seen.initializes {
             let (used, class) = (seen.uses[call.class], seen.class_name(call.class));
             let first_received_super = used.first_as_receiver < used.first_in_lookup;
             if first_received_super && used.first_as_receiver < call.moment {
-                let is_due = used.first_in_lookup < call.moment;
-                require!(
-                    verdict,
-                    is_due,
-                    [call.line],
-                    "{class} has only received `super` messages"
-                );
+                let (is_due, line) = (used.first_in_lookup < call.moment, [call.line]);
+                require!(verdict, is_due, line, "{class} has only received `super` messages");
             }
         }
     },

@@ -19,13 +19,8 @@ pub(super) const LOAD_ONCE: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for &line in &seen.loads.extra_lines {
-            require!(
-                verdict,
-                false,
-                [line],
-                "{} has had its call, or is not loaded",
-                seen.event(line)
-            );
+            let call = seen.event(line);
+            require!(verdict, false, [line], "{call} has had its call, or is not loaded");
         }
         for load in seen.program.units.indices().filter_map(|unit| seen.load_of(unit)) {
             if seen.reached_the_end() {
@@ -90,8 +85,8 @@ pub(super) const LOAD_CLASS_BEFORE_CATEGORY: Rule = Rule {
         let program = seen.program;
         for call in seen.loads.first.iter().filter(|call| call.is_category) {
             let class = program.classes[program.units[call.unit].class].unit;
-            if let Some(load) =
-                seen.load_of(class).filter(|it| !it.was_loaded_before_relinking(call))
+            if let Some(load) = seen.load_of(class)
+                && !load.was_loaded_before_relinking(call)
             {
                 verdict.called_before(seen, load, call);
             }
@@ -109,9 +104,8 @@ pub(super) const LOAD_DEPENDENCIES_FIRST: Rule = Rule {
     check: |seen, verdict| {
         let last_below = last_in_linked_images(seen, |unit| seen.load_of(unit));
         for call in seen.loads.first.iter().filter(|call| !call.opened_inside_load) {
-            if let Some(last) =
-                last_below[call.image].filter(|it| !it.was_loaded_before_relinking(call))
-            {
+            let Some(last) = last_below[call.image] else { continue };
+            if !last.was_loaded_before_relinking(call) {
                 verdict.called_before(seen, last, call);
             }
         }

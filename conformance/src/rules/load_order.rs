@@ -86,8 +86,8 @@ pub(super) const LOAD_REENTRANT_DEFERRED: Rule = Rule {
         }
         for (a, b) in seen.loads.first.iter().tuple_windows() {
             if a.start != b.start && (is_queued(a) || is_queued(b)) {
-                verdict
-                    .in_order_of(seen, [a, b], |it| (rounds[it.start], it.is_category, it.start));
+                let place = |it: &Call| (rounds[it.start], it.is_category, it.start);
+                verdict.in_order_of(seen, [a, b], place);
             }
         }
         attaches_at_once(seen, verdict);
@@ -118,7 +118,7 @@ fn attaches_at_once(seen: &Observations, verdict: &mut Judgement) {
         let unit = winner(nearest).unit;
         let is_queued =
             seen.loads.of(unit.link_position).is_some_and(|it| message.moment < it.moment);
-        if unit.is_category() && seen.opens[unit.arrival].inside_load.is_some() && is_queued {
+        if unit.is_category() && seen.opens[unit.batch].inside_load.is_some() && is_queued {
             verdict.answer(seen, message, is_winners_answer(message));
         }
     }

@@ -20,7 +20,7 @@ pub(super) const CATEGORY_ADDS_METHODS: Rule = Rule {
                 continue;
             };
             let is_only_in_categories = nearest.first_unit.is_some_and(|unit| unit.is_category());
-            if is_only_in_categories && !message.may_show_swizzling() {
+            if is_only_in_categories && !message.is_foreign_after_swizzling() {
                 verdict.answer(seen, message, message.is_answered_in(nearest));
             }
         }
@@ -36,9 +36,9 @@ pub(super) const NEAREST_CLASS_ANSWERS: Rule = Rule {
     source: sources::MESSAGING,
     needs: &[],
     check: |seen, verdict| {
-        // The documented messages leave out that clash. `nearest` is where the climb stops. A
-        // foreign answer to a swizzled selector is for the rules on swizzling to judge.
-        for message in documented_messages(seen).filter(|it| !it.may_show_swizzling()) {
+        // The documented messages leave out that clash. The reader has made the climb, and `nearest`
+        // is where it stopped. A method that swizzling leaked from elsewhere has rules of its own.
+        for message in documented_messages(seen).filter(|it| !it.is_foreign_after_swizzling()) {
             if let Some(nearest) = message.nearest {
                 verdict.answer(seen, message, message.is_answered_in(nearest));
             }
@@ -56,7 +56,7 @@ pub(super) const NEAREST_CATEGORY_WINS: Rule = Rule {
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
             let is_clash = nearest.has_category && nearest.has_category_above;
-            if (is_clash && !message.may_show_swizzling())
+            if (is_clash && !message.is_foreign_after_swizzling())
                 || message.swizzled_through.category_clash
             {
                 verdict.answer(seen, message, message.is_answered_in(nearest));

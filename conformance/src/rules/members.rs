@@ -14,6 +14,7 @@ use super::{Rule, sources};
 use crate::scenario::List::{self, ClassProperties, Ivars, Properties, Protocols};
 use crate::scenario::program::Target;
 use crate::scenario::{Feature, Name, Sign, Unit, ivar_name};
+use crate::trace::Event;
 
 pub(super) const CATEGORY_ADDS_MEMBERS: Rule = Rule {
     id: "category-adds-members",
@@ -29,14 +30,9 @@ pub(super) const CATEGORY_ADDS_MEMBERS: Rule = Rule {
             requires_listed(verdict, listing, names);
         }
         for (asked, adopter) in adopters(seen).filter(|(_, it)| *it != Adopter::Class) {
-            let is_adopted = adopter == Adopter::Category;
-            let due = if is_adopted { "yes" } else { "no" };
-            require!(
-                verdict,
-                asked.answer == is_adopted,
-                [asked.line],
-                "the answer should be `{due}`"
-            );
+            let due = if adopter == Adopter::Category { Event::YES } else { Event::NO };
+            let is_right = *seen.event(asked.line) == due;
+            require!(verdict, is_right, [asked.line], "the answer should be `{due}`");
         }
     },
 };
@@ -86,7 +82,8 @@ pub(super) const EXTENSION_IS_PART_OF_CLASS: Rule = Rule {
             }
         }
         for (asked, _) in adopters(seen).filter(|(_, it)| *it == Adopter::Class) {
-            require!(verdict, asked.answer, [asked.line], "the answer should be `yes`");
+            let is_right = *seen.event(asked.line) == Event::YES;
+            require!(verdict, is_right, [asked.line], "the answer should be `yes`");
         }
     },
 };
@@ -137,12 +134,8 @@ fn requires_listed(
 ) {
     let listed: FxHashSet<&Name> = listing.names.iter().copied().collect();
     for name in names {
-        require!(
-            verdict,
-            listed.contains(&name),
-            listing.lines.clone(),
-            "`{name}` should be listed"
-        );
+        let is_listed = listed.contains(&name);
+        require!(verdict, is_listed, listing.lines.clone(), "`{name}` should be listed");
     }
 }
 
@@ -160,11 +153,10 @@ fn adopters<'s>(seen: &'s Observations) -> impl Iterator<Item = (&'s Conformance
     let program = seen.program;
     let mut adoptions = FxHashMap::<_, (Adopter, Reverse<usize>)>::default();
     for unit in program.units.iter().filter(|_| !seen.conformances.is_empty()) {
-        let Some(arrival) = seen.arrivals[unit.image] else { continue };
-        let adoption =
-            (if unit.is_category() { Adopter::Category } else { Adopter::Class }, Reverse(arrival));
-        for protocol in unit.source.members.protocols.iter().chain(&unit.source.extension.protocols)
-        {
+        let Some(batch) = seen.batches[unit.image] else { continue };
+        let adopter = if unit.is_category() { Adopter::Category } else { Adopter::Class };
+        let adoption = (adopter, Reverse(batch));
+        for protocol in unit.source.all_protocols() {
             let first = adoptions.entry((unit.class, protocol)).or_insert(adoption);
             *first = adoption.max(*first);
         }
@@ -172,7 +164,7 @@ fn adopters<'s>(seen: &'s Observations) -> impl Iterator<Item = (&'s Conformance
     seen.conformances.iter().map(move |asked| {
         let all =
             program.ancestry(asked.class).filter_map(|it| adoptions.get(&(it, asked.protocol)));
-        let loaded = all.filter(|(_, Reverse(arrival))| *arrival < asked.opens);
+        let loaded = all.filter(|(_, Reverse(batch))| *batch < asked.opens);
         (asked, loaded.map(|(adopter, _)| *adopter).max().unwrap_or(Adopter::Nothing))
     })
 }
@@ -180,9 +172,6 @@ fn adopters<'s>(seen: &'s Observations) -> impl Iterator<Item = (&'s Conformance
 /// Whether a category, on the class or a superclass, declares a property of this name.
 fn is_category_property(seen: &Observations, message: Target) -> bool {
     let (program, selector) = (seen.program, &seen.program.selectors[message.selector]);
-    message.sign == Sign::Instance
-        && selector
-            .declared_by_categories_on
-            .iter()
-            .any(|&it| program.is_kind_of(message.class, it))
+    let mut extended = selector.declared_by_categories_on.iter();
+    message.sign == Sign::Instance && extended.any(|&it| program.is_kind_of(message.class, it))
 }

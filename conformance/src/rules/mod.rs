@@ -28,6 +28,7 @@ mod members;
 mod observations;
 mod program;
 mod reader;
+mod reading;
 mod rule;
 mod sources;
 mod swizzling;
@@ -35,15 +36,12 @@ mod threads;
 mod verdict;
 mod winner;
 
-use bumpalo::Bump;
-
-use self::reader::Choices;
+pub(crate) use self::reading::{Reading, read};
 pub use self::rule::{Level, Rule};
 pub use self::sources::Source;
 pub(crate) use self::verdict::Judgement;
 pub use self::verdict::{Verdict, Violation};
-use crate::scenario::program::Program;
-use crate::scenario::{Scenario, ScenarioError, nearest};
+use crate::scenario::{Scenario, ScenarioError};
 use crate::trace::Run;
 
 /// Every rule, topic by topic. Where one line breaks several, the report names a later one
@@ -120,14 +118,6 @@ pub fn find(id: &str) -> Option<&'static Rule> {
     RULES.iter().find(|rule| rule.id == id)
 }
 
-/// Like [`find`], with an error that suggests the id that was meant.
-pub(crate) fn named(id: &str) -> anyhow::Result<&'static Rule> {
-    find(id).ok_or_else(|| match nearest(id, RULES.iter().map(|rule| rule.id)) {
-        Some(meant) => anyhow::anyhow!("unknown rule `{id}`; did you mean `{meant}`?"),
-        None => anyhow::anyhow!("unknown rule `{id}`; `objc-conform rules` lists them"),
-    })
-}
-
 /// Every rule's verdict on a run, in the order of [`RULES`]. Fails if the scenario is invalid.
 pub fn judge(
     scenario: &Scenario,
@@ -135,54 +125,6 @@ pub fn judge(
 ) -> Result<Vec<(&'static Rule, Verdict)>, ScenarioError> {
     let judgements = read(scenario, run)?.judgements;
     Ok(RULES.iter().zip(judgements.iter().map(Judgement::verdict)).collect())
-}
-
-/// What the rules make of a run, in full.
-#[derive(Clone)]
-pub(crate) struct Reading {
-    /// In the order of [`RULES`].
-    pub(crate) judgements: Vec<Judgement>,
-    /// The run completed, and its trace follows the program to the last line that was due.
-    pub(crate) is_whole: bool,
-}
-
-/// An ambiguous trace is read again in other ways, until this many lines and units have been read.
-const MOST_REREAD: usize = 200_000;
-
-/// A rule is broken only if no reading of the trace keeps it.
-pub(crate) fn read(scenario: &Scenario, run: &Run) -> Result<Reading, ScenarioError> {
-    let (program, mut choices) = (Program::resolve(scenario)?, Some(Choices::default()));
-    let mut readings = Vec::new();
-    while let Some(mut choice) = choices {
-        let arena = Bump::new();
-        let seen = reader::observe(&program, run, &arena, &mut choice);
-        let judgements = RULES.iter().map(|rule| rule.apply(&seen)).collect();
-        let is_whole = run.is_complete() && seen.reached_the_end() && !seen.fell_silent;
-        let reading = Reading { judgements, is_whole };
-        if reading.broken() == [0, 0] {
-            return Ok(reading);
-        }
-        readings.push(reading);
-        let lines_read = readings.len() * (run.trace.lines.len() + program.units.len());
-        choices = choice.following().filter(|_| lines_read < MOST_REREAD);
-    }
-    readings.sort_by_key(Reading::broken);
-    let mut lenient = readings[0].clone();
-    for (index, judgement) in lenient.judgements.iter_mut().enumerate() {
-        let all = readings.iter().map(|reading| &reading.judgements[index]);
-        *judgement = all.min_by_key(|it| it.violations.len()).unwrap_or(judgement).clone();
-    }
-    // A trace that is wrong in every reading is wrong, even if in each by another rule.
-    Ok(if lenient.broken() == [0, 0] { readings.swap_remove(0) } else { lenient })
-}
-
-impl Reading {
-    /// How many rules of each level are broken.
-    fn broken(&self) -> [usize; 2] {
-        let broken = RULES.iter().zip(&self.judgements).filter(|it| !it.1.violations.is_empty());
-        [Level::Documented, Level::Objc4]
-            .map(|it| broken.clone().filter(|(rule, _)| rule.level == it).count())
-    }
 }
 
 impl Rule {

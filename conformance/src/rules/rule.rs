@@ -1,7 +1,5 @@
 //! What a rule is made of.
 
-use std::fmt;
-
 use super::observations::Observations;
 use super::sources::Source;
 use super::verdict::Judgement;
@@ -23,34 +21,19 @@ pub struct Rule {
     pub(super) check: fn(&Observations, &mut Judgement),
 }
 
-impl Rule {
-    pub(super) fn apply(&self, seen: &Observations) -> Judgement {
-        let mut judgement = Judgement::default();
-        (self.check)(seen, &mut judgement);
-        judgement
-    }
-}
-
 /// Who promises a rule. Checking at one level includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Level {
     /// Apple's documentation. Breaking it is a bug.
     Documented,
     /// Only the behaviour of Apple's runtime. Breaking it is a difference.
+    #[display("objc4")]
     Objc4,
 }
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Rule) -> bool {
         self.id == other.id
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Level::Documented => "documented",
-            Level::Objc4 => "objc4",
-        })
     }
 }

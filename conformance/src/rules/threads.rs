@@ -17,8 +17,8 @@ pub(super) const INITIALIZE_BLOCKS_OTHER_THREADS: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[Feature::Threads],
     check: |seen, verdict| {
-        for thread in seen.threads.iter().filter(|thread| thread.at_start.own) {
-            let line = thread.handled.filter(|it| it.initializing.own).map(|it| it.line);
+        for thread in seen.threads.iter().filter(|thread| thread.started_during.own) {
+            let line = thread.handled.filter(|it| it.during.own).map(|it| it.line);
             require!(verdict, line.is_none(), line, "this thread should wait for its class");
         }
     },
@@ -33,9 +33,11 @@ pub(super) const INITIALIZE_RELEASES_THREADS: Rule = Rule {
     needs: &[Feature::Threads],
     check: |seen, verdict| {
         let first_throw = seen.initializes.iter().find(|it| it.threw).map_or(NEVER, |it| it.line);
-        for thread in &seen.threads {
-            if let Some(end) = thread.at_end_of_step.filter(|end| end.line <= first_throw) {
-                require!(verdict, !end.is_waiting, [thread.line], "this thread is left waiting");
+        for thread in seen.threads.iter().filter(|thread| thread.waited) {
+            let its_step = seen.step_ends.partition_point(|&end| end <= thread.line);
+            if let Some(&end) = seen.step_ends.get(its_step).filter(|&&end| end <= first_throw) {
+                let has_resumed = thread.handled.is_some_and(|it| it.line < end);
+                require!(verdict, has_resumed, [thread.line], "this thread is left waiting");
             }
         }
     },
@@ -49,8 +51,8 @@ pub(super) const INITIALIZE_BLOCKS_SUBCLASSES: Rule = Rule {
     source: sources::FINISH_INITIALIZING,
     needs: &[Feature::Threads],
     check: |seen, verdict| {
-        for thread in seen.threads.iter().filter(|thread| thread.at_start.superclass) {
-            let line = thread.handled.filter(|it| it.initializing.superclass).map(|it| it.line);
+        for thread in seen.threads.iter().filter(|thread| thread.started_during.superclass) {
+            let line = thread.handled.filter(|it| it.during.superclass).map(|it| it.line);
             require!(verdict, line.is_none(), line, "this thread should wait for a superclass");
         }
     },
@@ -65,7 +67,7 @@ pub(super) const INITIALIZE_BLOCKS_NOTHING_ELSE: Rule = Rule {
     needs: &[Feature::Threads],
     check: |seen, verdict| {
         for thread in &seen.threads {
-            let had_cause = thread.at_start.any() && !thread.outwaited_initialize;
+            let had_cause = thread.started_during.any() && !thread.waited_past_initialize;
             let is_right = !thread.waited || had_cause;
             require!(verdict, is_right, [thread.line], "no +initialize holds this thread back");
         }
@@ -94,22 +96,13 @@ pub(super) const INITIALIZE_THROW_COMPLETES: Rule = Rule {
         let is_after = |throw: Option<Moment>, moment| throw.is_some_and(|it| it < moment);
 
         for message in seen.messages.iter().filter(|it| inherited[it.target.class].is_some()) {
-            require!(
-                verdict,
-                !message.after_throw,
-                [message.line],
-                "the exception should have ended this message"
-            );
+            let (is_unaffected, line) = (!message.after_throw, [message.line]);
+            require!(verdict, is_unaffected, line, "the exception should have ended this message");
         }
-        for thread in
-            seen.threads.iter().filter(|it| is_after(inherited[it.target.class], it.moment))
-        {
-            require!(
-                verdict,
-                !thread.outwaited_initialize,
-                [thread.line],
-                "the exception should release this thread"
-            );
+        let threads = seen.threads.iter();
+        for thread in threads.filter(|it| is_after(inherited[it.target.class], it.moment)) {
+            let is_free = !thread.waited_past_initialize;
+            require!(verdict, is_free, [thread.line], "the exception should release this thread");
         }
         for call in seen.initializes.iter().filter(|it| is_after(inherited[it.class], it.moment)) {
             let is_due = !is_after(own[call.class], call.moment) && call.for_a_message;

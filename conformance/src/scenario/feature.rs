@@ -120,7 +120,7 @@ impl Scenario {
         self.retain_steps(|step| !step.needs_any(features));
         if features.contains(&Feature::RuntimeClasses) {
             let made = std::mem::take(&mut self.runtime_classes);
-            self.retain_steps(|step| !step.classes().any(|class| made.contains_key(class)));
+            self.retain_steps(|step| !step.classes().any(|class| made.contains_key(&class)));
         }
         for unit in &mut self.units {
             unit.constructor.take_if(|_| features.contains(&Feature::Constructors));

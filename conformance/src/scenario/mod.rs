@@ -217,6 +217,11 @@ impl Unit {
         declared.filter(|_| !self.is_category())
     }
 
+    /// The protocols that it adopts, with its extension's.
+    pub(crate) fn all_protocols(&self) -> impl Iterator<Item = &Name> + Clone {
+        self.members.protocols.iter().chain(&self.extension.protocols)
+    }
+
     /// The extension's protocols. A compiler drops those that the class adopts itself.
     pub(crate) fn extension_protocols(&self) -> impl Iterator<Item = &Name> {
         let adopted: FxHashSet<&Name> = self.members.protocols.iter().collect();

@@ -146,7 +146,7 @@ fn remove_units(scenario: &mut Scenario, sites: Range<usize>) {
     let images = image_names(scenario);
     scenario.retain_steps(|step| match step {
         Step::Dlopen(image) => image == APP || images.contains(image),
-        _ => step.classes().all(|class| !removed.contains_key(class)),
+        _ => step.classes().all(|class| !removed.contains_key(&class)),
     });
 }
 
@@ -253,7 +253,7 @@ fn merge_classes(scenario: &mut Scenario, heirs: &FxHashMap<Name, Name>) {
     }
     absorb(scenario, merged);
     scenario.runtime_classes.values_mut().for_each(rename);
-    scenario.bodies_mut().flatten().flat_map(Step::classes_mut).for_each(rename);
+    scenario.bodies_mut().flatten().for_each(|step| step.edit_classes(rename));
 }
 
 /// Lets each category's class take over its methods.

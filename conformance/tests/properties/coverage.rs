@@ -144,7 +144,7 @@ fn begins_a_load(program: &Scenario, is_it: impl Fn(&Step) -> bool) -> bool {
 #[case::images(|it: &Scenario| it.links.get(APP).is_some_and(|it| it.len() > 16))]
 #[case::a_load_that_messages_the_next_class_in_its_file(|it: &Scenario| {
     let later = it.units.iter().filter(|unit| unit.same_file && !unit.is_category()).map(|it| &it.class).collect_vec();
-    begins_a_load(it, |step| step.classes().any(|class| later.contains(&class)))
+    begins_a_load(it, |step| step.classes().any(|class| later.contains(&&class)))
 })]
 #[case::super_in_load(|it: &Scenario| begins_a_load(it, |step| matches!(step, Step::SendSuper(_))))]
 #[case::a_class_made_at_run_time(|it: &Scenario| it.main.iter().any(|it| matches!(it, Step::Create(_))))]

@@ -22,6 +22,7 @@ mod swizzling;
 mod threads;
 
 mod all_rules;
+mod ambiguity;
 mod laws;
 mod recorded;
 mod verdicts;

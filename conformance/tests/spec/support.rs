@@ -72,7 +72,9 @@ impl Spec {
             assert!(is_there, "it is rejected elsewhere:\n{}", mark(&run.trace, violation));
         }
 
+        let opt_in = rule.needs.iter().filter(|it| Feature::OPTIONAL.contains(it)).collect_vec();
         holds(any_with::<Scenario>(self.holds_on), |program| {
+            prop_assume!(opt_in.iter().all(|&&feature| program.needs_any(&[feature])));
             let trace = run(&program)?;
             match rule.judge(&program, &trace.clone().into())? {
                 Verdict::Held => Ok(()),
@@ -105,7 +107,7 @@ pub fn broken(
     let (statement, trace) = (textwrap::fill(statement, 100), mark(trace, violation));
     TestCaseError::fail(format!(
         "{id} is broken.\n{statement}\n{}\n\n{program:#}\n{trace}",
-        source.link()
+        source.link
     ))
 }
 

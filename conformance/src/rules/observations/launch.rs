@@ -1,8 +1,6 @@
 //! Observations of images, `+load`s and constructors.
 
-use std::fmt;
-
-use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use super::Moment;
 use crate::scenario::Unit;
@@ -32,8 +30,8 @@ pub(in crate::rules) struct Loaded<'a> {
     pub source: &'a Unit,
     pub link_position: UnitId,
     pub image: ImageId,
-    /// The index of the [`Open`] that loaded its image.
-    pub arrival: usize,
+    /// The images that one launch or `dlopen` loads are a batch. This is the index of that [`Open`].
+    pub batch: usize,
     /// Its image's place among those that loaded together. See `image-attach-order`.
     pub place_in_loaders_list: usize,
 }
@@ -59,29 +57,24 @@ pub(in crate::rules) struct Call {
 }
 
 /// The calls of either `+load` or constructors.
+#[derive(Default)]
 pub(in crate::rules) struct Calls {
     /// In the order of the trace.
     pub first: Vec<Call>,
     /// The lines of calls that came a second time, or before their image was loaded.
     pub extra_lines: Vec<usize>,
     /// For each unit, its index in `first`.
-    pub by_unit: IndexVec<UnitId, Option<usize>>,
+    pub by_unit: FxHashMap<UnitId, usize>,
 }
 
 impl Calls {
     pub fn of(&self, unit: UnitId) -> Option<&Call> {
-        self.by_unit[unit].map(|index| &self.first[index])
+        self.by_unit.get(&unit).map(|&index| &self.first[index])
     }
 }
 
 impl Loaded<'_> {
     pub fn is_category(&self) -> bool {
         self.source.is_category()
-    }
-}
-
-impl fmt::Display for Loaded<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.source.name().fmt(f)
     }
 }

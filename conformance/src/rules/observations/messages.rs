@@ -103,7 +103,7 @@ pub(in crate::rules) struct Changes {
 
 /// What the lookups of earlier `exchange`, `add` and `replace` steps met, on the way to this
 /// selector's methods. Each leaves Apple's documentation silent on which method they changed.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, derive_more::BitOr)]
 pub(in crate::rules) struct SwizzledThrough {
     /// Categories on both a class and its superclass.
     pub category_clash: bool,
@@ -149,14 +149,13 @@ pub(in crate::rules) struct Thread {
     pub line: usize,
     pub moment: Moment,
     pub target: Target,
-    pub at_start: Initializing,
+    /// Whose `+initialize` was running when it started.
+    pub started_during: Initializing,
     pub waited: bool,
     pub handled: Option<Handled>,
     /// It was still waiting at a place where `resumed` could have been printed, although no
     /// `+initialize` of its receiver's classes was running any longer.
-    pub outwaited_initialize: bool,
-    /// For one that waited, how the next step of `main` to end found it.
-    pub at_end_of_step: Option<EndOfStep>,
+    pub waited_past_initialize: bool,
 }
 
 /// When another thread's message was handled.
@@ -164,14 +163,7 @@ pub(in crate::rules) struct Thread {
 pub(in crate::rules) struct Handled {
     /// The `thread` or `resumed` line.
     pub line: usize,
-    pub initializing: Initializing,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::rules) struct EndOfStep {
-    /// The first line after the step.
-    pub line: usize,
-    pub is_waiting: bool,
+    pub during: Initializing,
 }
 
 impl<'a> Message<'a> {
@@ -192,7 +184,7 @@ impl<'a> Message<'a> {
 
     /// Whether the answer came from elsewhere after a step had swizzled the selector. That says
     /// something of the step, and nothing of lookup.
-    pub fn may_show_swizzling(&self) -> bool {
+    pub fn is_foreign_after_swizzling(&self) -> bool {
         self.is_answered_from_elsewhere() && self.selector_changes != Changes::default()
     }
 
@@ -222,10 +214,10 @@ impl<'a> MethodList<'a> {
     }
 
     /// Those that one launch or `dlopen` brought with this one, itself included.
-    pub fn arrived_with(&self, method: &Method) -> impl Iterator<Item = &'a Method<'a>> + use<'a> {
-        let arrival = method.unit.arrival;
-        let methods = self.methods().skip_while(move |it| it.unit.arrival > arrival);
-        methods.take_while(move |it| it.unit.arrival == arrival)
+    pub fn in_batch_of(&self, method: &Method) -> impl Iterator<Item = &'a Method<'a>> + use<'a> {
+        let batch = method.unit.batch;
+        let methods = self.methods().skip_while(move |it| it.unit.batch > batch);
+        methods.take_while(move |it| it.unit.batch == batch)
     }
 
     /// If this is a category's method, those of the other categories that arrived with it.
@@ -233,7 +225,7 @@ impl<'a> MethodList<'a> {
         &self,
         method: &'a Method<'a>,
     ) -> impl Iterator<Item = &'a Method<'a>> + use<'a> {
-        let rivals = self.arrived_with(method).filter(|it| it.imp != method.imp);
+        let rivals = self.in_batch_of(method).filter(|it| it.imp != method.imp);
         rivals.filter(|it| it.unit.is_category() && method.unit.is_category())
     }
 

@@ -10,11 +10,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
+use itertools::Itertools;
 
 pub(super) use self::launch::{Call, Calls, Loaded, Open, Start};
 pub(super) use self::messages::{
-    Answer, Changes, EndOfStep, Handled, Initialize, Initializing, Message, Method, MethodList,
-    Sender, Swizzle, SwizzledThrough, Thread, Uninitialized,
+    Answer, Changes, Handled, Initialize, Initializing, Message, Method, MethodList, Sender,
+    Swizzle, SwizzledThrough, Thread, Uninitialized,
 };
 use crate::scenario::program::{ClassId, ImageId, ImpId, Program, Target};
 use crate::scenario::{List, MethodRef, Name};
@@ -31,6 +32,8 @@ pub(super) struct Observations<'a> {
     pub run: &'a Run,
     /// How many steps of `main` began, plus one if `main` was seen to end.
     pub main_steps_begun: usize,
+    /// The first line after each step of `main` that ended.
+    pub step_ends: Vec<usize>,
     /// The trace had ended where a line was due.
     pub fell_silent: bool,
     /// The lines that no step accounts for.
@@ -42,16 +45,13 @@ pub(super) struct Observations<'a> {
     /// The images, in the order that the loader's walk started them.
     pub starts: Vec<Start>,
     /// For each image, the index in `opens` that loaded it.
-    pub arrivals: IndexVec<ImageId, Option<usize>>,
+    pub batches: IndexVec<ImageId, Option<usize>>,
     /// The runtime's own calls of `+load`. An explicit `+[Class load]` is a message.
     pub loads: Calls,
     pub constructors: Calls,
 
     /// Every message that was handled, the runtime's own `+initialize` among them.
     pub messages: Vec<Message<'a>>,
-    /// Indices of those that one of several methods in a class answered, leaving out any
-    /// that has the same methods and the same answer as an earlier one.
-    pub clashes: Vec<usize>,
     pub initializes: Vec<Initialize>,
     pub uninitialized: Vec<Uninitialized<'a>>,
     /// For each class, the messages to it or to a subclass.
@@ -81,6 +81,15 @@ pub(super) struct Use {
     pub more_than_once: bool,
     /// When the runtime first sent the class itself a `+initialize` that printed its line.
     pub initialize_began: Moment,
+}
+
+impl Use {
+    pub const NONE: Use = Use {
+        first_as_receiver: NEVER,
+        first_in_lookup: NEVER,
+        more_than_once: false,
+        initialize_began: NEVER,
+    };
 }
 
 /// An `implementations` step.
@@ -113,10 +122,10 @@ pub(super) struct MemberListing<'a> {
 
 /// A `conforms` step.
 pub(super) struct Conformance<'a> {
+    /// The line of its answer.
     pub line: usize,
     pub class: ClassId,
     pub protocol: &'a Name,
-    pub answer: bool,
     /// How many launches and `dlopen`s had begun.
     pub opens: usize,
 }
@@ -143,7 +152,7 @@ impl<'a> Observations<'a> {
     /// `dlopen` that brings it is still under way, and its own `+load` has not begun.
     pub fn is_still_loading(&self, unit: &Loaded, moment: Moment) -> bool {
         unit.is_category()
-            && moment < self.opens[unit.arrival].returned
+            && moment < self.opens[unit.batch].returned
             && self.loads.of(unit.link_position).is_none_or(|call| moment < call.moment)
     }
 
@@ -153,11 +162,11 @@ impl<'a> Observations<'a> {
     pub fn clashes(
         &self,
     ) -> impl Iterator<Item = (&Message<'a>, &'a Method<'a>, &'a MethodList<'a>)> {
-        self.clashes.iter().filter_map(|&index| {
-            let message = &self.messages[index];
+        let clashes = self.messages.iter().filter_map(|message| {
             let Answer::Method(method, list) = message.answer else { return None };
-            Some((message, method, list))
-        })
+            list.newest.earlier.and(Some((message, method, list)))
+        });
+        clashes.unique_by(|(_, method, list)| (method.imp, list.newest.imp))
     }
 
     /// The messages that some method could answer, each with the nearest class's methods.

@@ -1,4 +1,5 @@
-//! The readings of a trace. Two categories of one name print alike, so a line may be either's.
+//! The readings of a trace. A line may be that of either of two categories of one name, and a
+//! call may belong to either of two `dlopen`s.
 
 /// For each ambiguous line so far, which of how many candidates this reading takes.
 #[derive(Default)]
@@ -18,11 +19,15 @@ impl Choices {
         self.made[self.next - 1].0
     }
 
-    /// The next reading, as an odometer counts, unless this was the last.
-    pub(in crate::rules) fn following(mut self) -> Option<Choices> {
-        let last = self.made.iter().rposition(|&(taken, candidates)| taken + 1 < candidates)?;
-        self.made.truncate(last + 1);
-        self.made[last].0 += 1;
-        Some(Choices { next: 0, ..self })
+    /// Goes on to the next reading, as an odometer counts. Returns `false` after the last.
+    pub(in crate::rules) fn advance(&mut self) -> bool {
+        while let Some((taken, candidates)) = self.made.pop() {
+            if taken + 1 < candidates {
+                self.made.push((taken + 1, candidates));
+                break;
+            }
+        }
+        self.next = 0;
+        !self.made.is_empty()
     }
 }

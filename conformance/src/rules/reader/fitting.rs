@@ -22,15 +22,21 @@ pub(super) struct Send {
 impl Frame<'_> {
     /// The message that a step sends from here, on this thread or another.
     pub(super) fn send(self, op: Op) -> Option<Send> {
-        let to_self = |selector| self.this.map(|(sign, class)| Target { sign, class, selector });
-        let (sender, target, receiver) = match op {
-            Op::Send(target) | Op::Thread(target) => (Sender::Program, target, target),
-            Op::SendSelf(it) | Op::ThreadSelf(it) => (Sender::Program, to_self(it)?, to_self(it)?),
-            Op::SendSuper(target) => (Sender::Super, target, to_self(target.selector)?),
+        let to = |(sign, class), selector| Target { sign, class, selector };
+        let (sender, target) = match op {
+            Op::Send(target) | Op::Thread(target) => {
+                return Some(Send { sender: Sender::Program, target, receiver: target });
+            }
+            Op::SendSelf(it) | Op::ThreadSelf(it) => (Sender::Program, to(self.this?, it)),
+            Op::SendSuper(it) => (Sender::Super, to(self.superclass?, it)),
             _ => return None,
         };
-        Some(Send { sender, target, receiver })
+        Some(Send { sender, target, receiver: to(self.this?, target.selector) })
     }
+}
+
+fn winner_first<'a>(list: &MethodList<'a>) -> impl Iterator<Item = &'a Method<'a>> + use<'a> {
+    [winner(list)].into_iter().chain(list.methods())
 }
 
 pub(super) fn initialize_of(class: ClassId) -> Target {
@@ -54,8 +60,7 @@ impl<'a> Reader<'a> {
             self.lines[self.next + 1..].iter().take_while(|line| line.depth > depth).count();
         let is_cut_short =
             self.next + 1 + nested == self.lines.len() && !self.seen.run.is_complete();
-        let mut after = self.siblings().skip(1).filter(|(_, it)| !matches!(it, Event::Resumed(_)));
-        after.next().is_some_and(|(_, event)| is_same(event))
+        self.siblings().skip(1).find(|it| !matches!(it, Event::Resumed(_))).is_some_and(is_same)
             || self.lines[self.next + nested].event == Event::THROW
             || is_cut_short
     }
@@ -79,42 +84,24 @@ impl<'a> Reader<'a> {
         frame: Frame,
         after_throw: bool,
     ) -> bool {
-        let nearest = self.methods.nearest(send.target);
-        // Where images start in another order, an earlier `dlopen` may have run constructors.
-        let mut siblings = self.siblings().map(|(_, event)| event);
-        let past_constructors = siblings.find(|event| !matches!(event, Event::Constructor(_)));
-        let follows_constructors = matches!(event, Event::Constructor(_))
-            && nearest.is_some_and(|it| !winner(it).is_silent())
-            && past_constructors.is_some_and(|it| self.names_receiver(it, send));
-        let may_be_silent =
-            nearest.is_some_and(|it| it.and_above().any(|it| it.oldest().is_silent()));
-        if after_throw || (may_be_silent && !follows_constructors) {
-            return self.fits_a_later_step(event, frame) && self.lacks_an_answer(frame);
-        }
-        // Some runtimes initialize the receiver of `super`. And after a crash, answers are
-        // missing from the end, not from here.
-        let is_receivers = past_constructors
-            .and_then(|event| self.names.entered(event)?.initialized())
-            .is_some_and(|it| self.program.is_kind_of(send.receiver.class, it));
-        // An answer to a +load message looks like the runtime's call, and so cannot be counted.
-        let sends_load = || frame.later.iter().any(|op| op.sent() == Some(LOAD));
-        let is_cut_short = || {
-            !self.seen.run.is_complete()
-                && self.lines[self.next..].iter().all(|it| it.depth >= frame.depth)
-        };
-        !is_receivers
-            && !is_cut_short()
+        let mut lists = self.methods.nearest(send.target).into_iter().flat_map(|it| it.and_above());
+        let may_be_silent = after_throw || lists.any(|it| it.oldest().is_silent());
+        // Some runtimes initialize the receiver of `super`.
+        let initialized = self.names.entered(event).and_then(Entered::initialized);
+        let is_receivers =
+            initialized.is_some_and(|it| self.program.is_kind_of(send.receiver.class, it));
+        // After a crash, answers are missing from the end, not from here.
+        let is_cut_short = !self.seen.run.is_complete()
+            && self.lines[self.next..].iter().all(|it| it.depth >= frame.depth);
+        (may_be_silent || !(is_receivers || is_cut_short))
             && self.fits_a_later_step(event, frame)
-            && self.lacks_an_answer(frame)
-            && !sends_load()
+            && self.lacks_an_answer(frame, may_be_silent)
     }
 
     /// Whether any later step of the body could print the line.
     pub(super) fn fits_a_later_step(&mut self, event: &'a Event, frame: Frame) -> bool {
-        if self
-            .left_for_later
-            .is_some_and(|(line, rest)| line == self.next && rest < frame.later.len())
-        {
+        let is_still_ahead = |(line, rest)| line == self.next && rest < frame.later.len();
+        if self.left_for_later.is_some_and(is_still_ahead) {
             return true;
         }
         let entered = self.names.entered(event);
@@ -138,56 +125,43 @@ impl<'a> Reader<'a> {
         fitting.is_some()
     }
 
-    /// Whether a line after the next has the message's receiver. A `+load` of another class is
-    /// then the runtime's own call, and no wrong answer.
-    pub(super) fn is_answered_later(&self, send: Send) -> bool {
-        self.siblings().skip(1).any(|(_, event)| self.names_receiver(event, send))
-    }
-
-    /// Whether the body has fewer answers left than this message and the later ones need.
-    fn lacks_an_answer(&self, frame: Frame) -> bool {
-        let is_answer = |event: &'a Event| match self.names.entered(event) {
+    /// Whether the body has fewer answers left than this message and the later ones need. Some
+    /// messages may print nothing, or what looks like a call of the runtime's. If a later one is
+    /// such, the doubt goes to the reading that accuses no line.
+    fn lacks_an_answer(&self, frame: Frame, may_be_silent: bool) -> bool {
+        let mut answers = self.siblings().filter(|event| match self.names.entered(event) {
             Some(entered) => !entered.is_load_or_initialize(),
             None => matches!(event, Event::Unrecognized(_)),
-        };
-        // Counting both to the end would be quadratic in a long body of getters.
-        let mut answers = self.siblings().filter(|(_, event)| is_answer(event));
-        let is_silent =
-            |op: &Op| op.sent().is_some_and(|it| self.program.selectors[it].may_be_silent);
-        let later = frame
-            .later
-            .iter()
-            .filter(|op| matches!(op, Op::Send(_) | Op::SendSelf(_) | Op::SendSuper(_)))
-            .filter(|op| op.sent() != Some(INITIALIZE));
+        });
+        let later =
+            frame.later.iter().filter(|op| !matches!(op, Op::Thread(_) | Op::ThreadSelf(_)));
+        let is_in_doubt =
+            |it: SelId| it == LOAD || it == INITIALIZE || self.program.selectors[it].may_be_silent;
         answers.next().is_none()
-            || later.into_iter().any(|op| is_silent(op) || answers.next().is_none())
+            || later.filter_map(|op| op.sent()).any(|selector| match is_in_doubt(selector) {
+                true => may_be_silent,
+                false => answers.next().is_none(),
+            })
     }
 
     /// Whether the line has the message's receiver, and for `unrecognized` its selector too.
     pub(super) fn names_receiver(&self, event: &'a Event, send: Send) -> bool {
-        match event {
-            Event::Unrecognized(message) => *message == self.program.spell(send.receiver),
-            _ => {
-                self.names.entered(event).is_some_and(|it| it.receiver == Some(send.receiver.class))
-            }
-        }
+        matches!(event, Event::Unrecognized(it) if *it == self.program.spell(send.receiver))
+            || self.names.entered(event).is_some_and(|it| it.receiver == Some(send.receiver.class))
     }
 
     /// Whether the line enters one of the list's methods.
     pub(super) fn has(&self, list: &MethodList<'a>, entered: Entered) -> bool {
-        [winner(list)]
-            .into_iter()
-            .chain(list.methods())
-            .any(|it| self.names.could_be(entered, it.imp))
+        winner_first(list).any(|it| self.names.could_be(entered, it.imp))
     }
 
     /// The method that it enters. Namesakes differ only if their steps do, and the winner is first.
     pub(super) fn choose(&mut self, list: &MethodList<'a>, entered: Entered) -> &'a Method<'a> {
         self.namesakes.entry((entered.imp, list.newest.imp)).or_insert_with(|| {
-            let methods = [winner(list)].into_iter().chain(list.methods());
             let most = if self.names.shared.contains(&entered.unit) { usize::MAX } else { 1 };
-            let fitting = methods.filter(|it| self.names.could_be(entered, it.imp)).take(most);
-            let distinct = fitting.unique_by(|it| &self.program.imps[it.imp].body).collect_vec();
+            let fitting = winner_first(list).filter(|it| self.names.could_be(entered, it.imp));
+            let distinct =
+                fitting.take(most).unique_by(|it| &self.program.imps[it.imp].body).collect_vec();
             distinct[self.choices.among(distinct.len())]
         })
     }

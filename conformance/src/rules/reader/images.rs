@@ -69,16 +69,14 @@ impl<'a> Images<'a> {
             }
         }
         list.retain(|&image| {
-            seen.arrivals[image].is_none() && seen.arrivals[image].replace(open).is_none()
+            seen.batches[image].is_none() && seen.batches[image].replace(open).is_none()
         });
 
         for &unit in list.iter().flat_map(|&image| &program.images[image].units) {
             let (compiled, name) = (&program.units[unit], names.first_namesake(unit));
             let load = compiled.load.map(|_| Callee::Load(name));
-            for callee in load
-                .into_iter()
-                .chain(compiled.constructor.as_ref().map(|_| Callee::Constructor(name)))
-            {
+            let constructor = compiled.constructor.as_ref().map(|_| Callee::Constructor(name));
+            for callee in load.into_iter().chain(constructor) {
                 let uncalled = self.uncalled.entry(callee).or_default();
                 uncalled.count += 1;
                 *uncalled.kinds.entry(kind(program, unit)).or_default() += 1;
@@ -103,6 +101,11 @@ impl<'a> Images<'a> {
         let mut due = self.uncalled.values().flat_map(|it| &it.due);
         seen.opens[open].inside_load.is_none()
             && due.any(|&(_, start)| seen.starts[start].open == open)
+    }
+
+    /// Whether a unit that is loaded has yet to have this call.
+    pub fn is_uncalled(&self, callee: Callee) -> bool {
+        self.uncalled.get(&callee).is_some_and(|it| it.count > 0)
     }
 
     /// Whether the innermost launch or `dlopen` has such a call to make.
@@ -197,7 +200,7 @@ impl<'a> Images<'a> {
         let inside_load = open.inside_load.is_some();
         let mut unvisited = vec![image];
         while let Some(image) = unvisited.pop() {
-            let loaded = seen.arrivals[image].map_or(0, |arrival| seen.opens[arrival].began);
+            let loaded = seen.batches[image].map_or(0, |batch| seen.opens[batch].began);
             let was_marked = self.reopened[image] == open.began || self.reopened[image] > loaded;
             if !was_marked || (inside_load && !self.opened_inside_load[image]) {
                 self.reopened[image] = open.began;

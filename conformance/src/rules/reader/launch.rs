@@ -10,7 +10,7 @@ use crate::scenario::program::{ClassId, ImageId};
 use crate::scenario::{List, Sign};
 use crate::trace::Event;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn open(&mut self, image: ImageId, frame: Frame) -> Result<(), Stop> {
         let (open, began) = (self.seen.opens.len(), self.now());
         let (main_step, inside_load) = (self.seen.main_steps_begun, self.running_load);
@@ -19,21 +19,17 @@ impl Reader<'_> {
         self.load_units(&loaders_list, open);
 
         loop {
-            self.gate(frame)?;
+            self.read_resumed(frame)?;
             let Some(event) = self.peek(frame.depth)? else { break };
             let entered = self.names.entered(event);
             let load = entered.filter(|it| it.is_load()).map(|it| Callee::Load(it.unit));
             let callee = load.or(self.names.constructed(event).map(Callee::Constructor));
-            // With a `+load` on the stack, a `+load` line is more likely a later step's message.
-            let is_ours = callee
-                .filter(|_| load.is_none() || inside_load.is_none())
-                .is_some_and(|it| self.images.is_calling(it, &mut self.seen, &self.names));
             match callee {
-                Some(callee) if is_ours || !self.fits_a_later_step(event, frame) => {
+                Some(callee) if self.is_call_of_this_open(callee, event, frame) => {
                     self.call(callee, entered.and_then(|it| it.receiver), Some(open))?;
                 }
                 None if frame.later.is_empty() && !matches!(event, Event::Step(_)) => {
-                    self.stray(event)?
+                    self.unexpected(event)?
                 }
                 _ => break,
             }
@@ -44,12 +40,21 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn load_units(&mut self, loaders_list: &[ImageId], arrival: usize) {
+    fn is_call_of_this_open(&mut self, callee: Callee, event: &'a Event, frame: Frame) -> bool {
+        // With a `+load` on the stack, a `+load` line is more likely a later step's message.
+        let may_be_due = matches!(callee, Callee::Constructor(_)) || self.running_load.is_none();
+        (may_be_due && self.images.is_calling(callee, &mut self.seen, &self.names))
+            || !self.fits_a_later_step(event, frame)
+            // Where images start in another order, this `dlopen` or a later one may start each.
+            || (may_be_due && self.images.is_uncalled(callee) && self.choices.among(2) == 1)
+    }
+
+    fn load_units(&mut self, loaders_list: &[ImageId], batch: usize) {
         let program = self.program;
         let units = loaders_list.iter().enumerate().flat_map(|(place_in_loaders_list, &image)| {
             program.images[image].units.iter().map(move |&link_position| {
                 let source = program.units[link_position].source;
-                Loaded { source, link_position, image, arrival, place_in_loaders_list }
+                Loaded { source, link_position, image, batch, place_in_loaders_list }
             })
         });
         units.clone().filter(|unit| !unit.is_category()).for_each(|unit| self.methods.load(unit));
@@ -69,7 +74,7 @@ impl Reader<'_> {
         receiver: Option<ClassId>,
         called_by: Option<usize>,
     ) -> Result<(), Stop> {
-        let due = self.images.take(callee, &mut self.seen, &self.names, &mut self.choices);
+        let due = self.images.take(callee, &mut self.seen, &self.names, self.choices);
         let (line, moment, main_step) = (self.next, self.now(), self.seen.main_steps_begun);
         let (calls, named) = match callee {
             Callee::Load(unit) => (&mut self.seen.loads, unit),
@@ -79,7 +84,7 @@ impl Reader<'_> {
         match due {
             Some((unit, start)) => {
                 let (image, is_category) = (compiled.image, compiled.is_category());
-                calls.by_unit[unit] = Some(calls.first.len());
+                calls.by_unit.insert(unit, calls.first.len());
                 calls.first.push(Call {
                     unit,
                     image,

@@ -40,17 +40,11 @@ impl Reader<'_> {
     ) -> Result<(), Stop> {
         self.runtimes_calls(false)?;
         let answer = self.peek(DEPTH)? != Some(&Event::NO);
-        if !self.expect(if answer { Event::YES } else { Event::NO }, frame)? {
-            return Ok(());
+        if self.expect(if answer { Event::YES } else { Event::NO }, frame)? {
+            let (protocol, opens) = (self.program.asked_protocols[protocol], self.seen.opens.len());
+            self.seen.conformances.push(Conformance { line: self.next, class, protocol, opens });
+            self.next += 1;
         }
-        self.seen.conformances.push(Conformance {
-            line: self.next,
-            class,
-            protocol: self.program.asked_protocols[protocol],
-            answer,
-            opens: self.seen.opens.len(),
-        });
-        self.next += 1;
         Ok(())
     }
 
@@ -70,7 +64,7 @@ impl Reader<'_> {
             && !lists_initialize
             && self.names.entered(event).is_some_and(|it| it.initialized().is_some())
         {
-            self.stray(event)?;
+            self.unexpected(event)?;
         }
         Ok(())
     }

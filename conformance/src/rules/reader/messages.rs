@@ -46,7 +46,8 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Stop> {
         let program = self.program;
         let this = Some((sign, receiver.unwrap_or(program.unit_of(imp).class)));
-        let frame = Frame { this, passes_exceptions: !program.is_load(imp), ..frame };
+        let superclass = program.superclass_of(imp).map(|it| (program.imps[imp].sign, it));
+        let frame = Frame { this, superclass, passes_exceptions: !program.is_load(imp), ..frame };
         self.body(&program.imps[imp].body, frame)
     }
 
@@ -138,34 +139,34 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<&'a Event>, Stop> {
         loop {
             if !(*after_throw && frame.passes_exceptions) {
-                self.gate(frame)?;
+                self.read_resumed(frame)?;
             }
             let Some(event) = self.peek(frame.depth)? else { return Ok(None) };
             let entered = self.names.entered(event);
             let is_awaited =
                 !*after_throw && entered.is_some_and(|it| self.initializes_for(send, it));
-            let fits = !*after_throw && !is_awaited && self.fits(event, entered, send);
-            if fits {
+            if !*after_throw && !is_awaited && self.fits(event, entered, send) {
                 return Ok(Some(event));
             }
             if !is_awaited && self.is_a_later_steps(event, send, frame, *after_throw) {
                 return Ok(None);
             }
-            let is_unasked =
+            let is_runtimes =
                 |it: Entered| it.is_load_or_initialize() && it.selector != send.target.selector;
+            // If a later line has the receiver, another class's `+load` is no wrong answer.
+            let is_answered_later =
+                || self.siblings().skip(1).any(|it| self.names_receiver(it, send));
             match (event, entered) {
-                (_, Some(it)) if is_awaited || (is_unasked(it) && !it.is_load()) => {
+                (_, Some(it)) if is_awaited || (is_runtimes(it) && !it.is_load()) => {
                     match self.initialize(it, is_awaited, frame) {
                         Err(Stop::Thrown) => *after_throw = true,
                         outcome => outcome?,
                     }
                 }
-                (_, Some(it))
-                    if is_unasked(it) || (it.is_load() && self.is_answered_later(send)) =>
-                {
-                    self.stray(event)?
+                (_, Some(it)) if is_runtimes(it) || (it.is_load() && is_answered_later()) => {
+                    self.unexpected(event)?
                 }
-                (Event::Constructor(_), _) => self.stray(event)?,
+                (Event::Constructor(_), _) => self.unexpected(event)?,
                 (Event::Unrecognized(_), _) | (_, Some(_)) => return Ok(Some(event)),
                 _ => return Ok(None),
             }
@@ -216,24 +217,17 @@ impl<'a> Reader<'a> {
 
     /// Records that the last message was sent while the class had not been initialized.
     fn record_uninitialized(&mut self, class: ClassId) {
-        let methods = self.methods.nearest(initialize_of(class));
-        let (Some(methods), false) = (methods, self.initialized[class] == Initialized::Silently)
-        else {
-            return;
-        };
-        let was_sent = self.initialized[class] == Initialized::Visibly;
-        let is_loading = |unit| self.seen.is_still_loading(unit, self.clock);
+        let initialize = self.methods.nearest(initialize_of(class));
+        let is_unsettled = self.initialized[class] != Initialized::Silently;
+        let Some(initialize) = initialize.filter(|_| is_unsettled) else { return };
+        let is_loading = |unit| self.seen.is_still_loading(&unit, self.clock);
         let may_be_silent =
-            methods.oldest().is_silent() || methods.first_unit.as_ref().is_some_and(is_loading);
-        if may_be_silent && !was_sent {
+            initialize.oldest().is_silent() || initialize.first_unit.is_some_and(is_loading);
+        if may_be_silent && self.initialized[class] == Initialized::No {
             self.initialized[class] = Initialized::Silently;
         }
         let message = self.seen.messages.len() - 1;
-        self.seen.uninitialized.push(Uninitialized {
-            id: class,
-            message,
-            initialize: methods,
-            may_be_silent,
-        });
+        let class = Uninitialized { id: class, message, initialize, may_be_silent };
+        self.seen.uninitialized.push(class);
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::observations::{
 };
 use crate::rules::winner::{precedence, winner};
 use crate::scenario::Sign;
-use crate::scenario::program::{ImpId, Op, Program, ROOT_CLASS, SelId, Target};
+use crate::scenario::program::{Op, Program, ROOT_CLASS, SelId, Target};
 
 pub(super) struct Methods<'a> {
     program: &'a Program<'a>,
@@ -103,26 +103,19 @@ impl<'a> Methods<'a> {
         let is_own = |list: &&MethodList| (list.class, list.sign) == (to.class, to.sign);
         let changed = self.nearest(to).filter(|list| is_exchange || is_own(list));
 
-        let looked_up = [source, changed.filter(|_| is_exchange)].into_iter().flatten();
-        let mut loading =
-            [source, changed].into_iter().flatten().flat_map(|it| it.arrived_with(it.newest));
-        let [before, other] = [to, from].map(|it| self.selectors[it.selector].swizzled_through);
-        let through = SwizzledThrough {
-            category_clash: (before.category_clash || other.category_clash)
-                || looked_up.clone().any(|it| it.has_category && it.has_category_above),
-            loading_category: (before.loading_category || other.loading_category)
-                || loading.any(|it| seen.is_still_loading(&it.unit, now))
-                || [source, changed]
-                    .into_iter()
-                    .flatten()
-                    .any(|it| seen.is_still_loading(&it.oldest().unit, now)),
-            root_fallback: (before.root_fallback || other.root_fallback)
-                || looked_up.clone().any(|it| it.sign != to.sign),
-        };
+        let [of_to, of_from] = [to, from].map(|it| self.selectors[it.selector].swizzled_through);
+        let mut through = of_to | of_from;
+        for list in source.into_iter().chain(changed.filter(|_| is_exchange)) {
+            through.category_clash |= list.has_category && list.has_category_above;
+            through.root_fallback |= list.sign != to.sign;
+        }
+        for list in source.into_iter().chain(changed) {
+            let mut methods = list.in_batch_of(list.newest).chain([list.oldest()]);
+            through.loading_category |= methods.any(|it| seen.is_still_loading(&it.unit, now));
+        }
         for target in [to].into_iter().chain(is_exchange.then_some(from)) {
-            let SelectorHistory { changes, swizzled_through, .. } =
-                &mut self.selectors[target.selector];
-            *swizzled_through = through;
+            self.selectors[target.selector].swizzled_through = through;
+            let changes = &mut self.selectors[target.selector].changes;
             match op {
                 Op::Exchange(..) => changes.exchanged = true,
                 Op::Add(..) if changed.is_some() => changes.add_refused = true,
@@ -154,7 +147,7 @@ impl<'a> Methods<'a> {
         with: &'a MethodList<'a>,
         how: fn(&'a MethodList<'a>) -> Swizzle<'a>,
     ) {
-        let runs: ImpId = winner(with).imp;
+        let runs = winner(with).imp;
         let own = self.set(target, with.newest, Some(how(with)));
         own.was_replaced |= matches!(how(with), Swizzle::ReplacedWith(_));
         match own.entries.iter_mut().max_by_key(|entry| entry.unit.as_ref().map(precedence)) {
@@ -180,11 +173,8 @@ impl<'a> Methods<'a> {
             last_swizzle: None,
             above: None,
         };
-        let own = self.own.entry(target).or_insert(Own {
-            list,
-            entries: Vec::new(),
-            was_replaced: false,
-        });
+        let new = Own { list, entries: Vec::new(), was_replaced: false };
+        let own = self.own.entry(target).or_insert(new);
         (own.list.newest, own.list.last_swizzle) = (newest, swizzle);
         own
     }

@@ -20,7 +20,6 @@ use std::rc::Rc;
 
 use bumpalo::Bump;
 use index_vec::{IndexVec, index_vec};
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub(super) use self::choices::Choices;
@@ -28,9 +27,7 @@ use self::images::{Callee, Images};
 use self::methods::Methods;
 use self::names::Names;
 use self::threads::Waiting;
-use super::observations::{
-    Announcement, Answer, Calls, Loaded, Method, Moment, NEVER, Observations, Use,
-};
+use super::observations::{Announcement, Calls, Loaded, Method, Moment, Observations, Use};
 use crate::scenario::program::{APP_IMAGE, ClassId, ImpId, Op, Program};
 use crate::scenario::{List, Sign};
 use crate::stack;
@@ -44,7 +41,7 @@ struct Reader<'a> {
     next: usize,
     clock: Moment,
     names: Names<'a>,
-    choices: Choices,
+    choices: &'a mut Choices,
     /// For a method's line and a list, the one of the list's namesakes that this reading takes.
     namesakes: FxHashMap<(ImpId, ImpId), &'a Method<'a>>,
     images: Images<'a>,
@@ -86,6 +83,8 @@ struct Frame<'a> {
     parent: Option<usize>,
     /// `self`.
     this: Option<(Sign, ClassId)>,
+    /// Where `super` starts its lookup.
+    superclass: Option<(Sign, ClassId)>,
     /// The steps that follow it in the same body.
     later: &'a [Op],
     /// An exception passes through, rather than ending only this step.
@@ -99,37 +98,26 @@ pub(super) fn observe<'a>(
     program: &'a Program<'a>,
     run: &'a Run,
     arena: &'a Bump,
-    choices: &mut Choices,
+    choices: &'a mut Choices,
 ) -> Observations<'a> {
-    let calls = || Calls {
-        first: Vec::new(),
-        extra_lines: Vec::new(),
-        by_unit: index_vec![None; program.units.len()],
-    };
-    let unused = Use {
-        first_as_receiver: NEVER,
-        first_in_lookup: NEVER,
-        more_than_once: false,
-        initialize_began: NEVER,
-    };
     let mut reader = Reader {
         seen: Observations {
             program,
             run,
             main_steps_begun: 0,
+            step_ends: Vec::new(),
             fell_silent: false,
             unexplained_lines: Vec::new(),
             announcements: Vec::new(),
             opens: Vec::new(),
             starts: Vec::new(),
-            arrivals: index_vec![None; program.images.len()],
-            loads: calls(),
-            constructors: calls(),
+            batches: index_vec![None; program.images.len()],
+            loads: Calls::default(),
+            constructors: Calls::default(),
             messages: Vec::with_capacity(run.trace.lines.len()),
-            clashes: Vec::new(),
             initializes: Vec::new(),
             uninitialized: Vec::new(),
-            uses: index_vec![unused; program.classes.len()],
+            uses: index_vec![Use::NONE; program.classes.len()],
             threads: Vec::new(),
             method_listings: Vec::new(),
             member_listings: Vec::new(),
@@ -140,7 +128,7 @@ pub(super) fn observe<'a>(
         next: 0,
         clock: 0,
         names: Names::new(program),
-        choices: std::mem::take(choices),
+        choices,
         namesakes: FxHashMap::default(),
         images: Images::new(program),
         methods: Methods::new(program, arena),
@@ -153,35 +141,25 @@ pub(super) fn observe<'a>(
     };
     // What was seen before the trace broke off still counts.
     let _ = reader.main();
-
-    *choices = reader.choices;
-    let mut seen = reader.seen;
-    let clashes = seen.messages.iter().enumerate().filter_map(|(index, it)| match it.answer {
-        Answer::Method(method, list) if list.newest.earlier.is_some() => {
-            Some((index, (method.imp, list.newest.imp)))
-        }
-        _ => None,
-    });
-    seen.clashes = clashes.unique_by(|clash| clash.1).map(|(index, _)| index).collect();
-    seen
+    reader.seen
 }
 
 impl<'a> Reader<'a> {
     fn main(&mut self) -> Result<(), Stop> {
         self.open(APP_IMAGE, Frame::default())?;
         for (step, &op) in self.program.scenario.main.iter().zip(&self.program.main) {
-            self.strays_between_steps()?;
+            self.unexpected_between_steps()?;
             let parent = (self.next < self.lines.len()).then_some(self.next);
             if !self.expect(Event::Step(step.clone()), Frame { parent, ..Frame::default() })? {
                 return Err(Stop::CutShort);
             }
             self.seen.main_steps_begun += 1;
             self.body(&[op], Frame::default())?;
-            self.note_end_of_step();
+            self.seen.step_ends.push(self.next);
         }
-        self.strays_between_steps()?;
+        self.unexpected_between_steps()?;
         self.seen.main_steps_begun += 1;
-        self.strays(Frame::default())
+        self.rest_as_unexpected(Frame::default())
     }
 
     /// Reads the next line, and the steps that are nested under it.
@@ -194,10 +172,10 @@ impl<'a> Reader<'a> {
                     Err(Stop::Thrown) if !frame.passes_exceptions => {}
                     outcome => outcome?,
                 }
-                self.gate(frame)
+                self.read_resumed(frame)
             });
             if !matches!(outcome, Err(Stop::CutShort)) {
-                self.strays(frame)?;
+                self.rest_as_unexpected(frame)?;
             }
             outcome
         })
@@ -247,11 +225,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn strays_between_steps(&mut self) -> Result<(), Stop> {
+    fn unexpected_between_steps(&mut self) -> Result<(), Stop> {
         while let Some(event) = self.peek(0)?.filter(|event| !matches!(event, Event::Step(_))) {
             // What comes between two steps is too late for the first.
             self.seen.main_steps_begun += 1;
-            let outcome = self.stray(event);
+            let outcome = self.unexpected(event);
             self.seen.main_steps_begun -= 1;
             outcome?;
         }
@@ -259,19 +237,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the remaining lines at this depth, which no step asked for.
-    fn strays(&mut self, frame: Frame) -> Result<(), Stop> {
+    fn rest_as_unexpected(&mut self, frame: Frame) -> Result<(), Stop> {
         while let Some(event) = self.peek(frame.depth)? {
             if frame.on_thread {
                 // That thread does nothing but send its one message.
                 self.seen.unexplained_lines.push(self.next);
             }
-            self.stray(event)?;
+            self.unexpected(event)?;
         }
         Ok(())
     }
 
     /// The runtime may call `+load` or `+initialize` unasked. Other rules say whether it may here.
-    fn stray(&mut self, event: &'a Event) -> Result<(), Stop> {
+    fn unexpected(&mut self, event: &'a Event) -> Result<(), Stop> {
         let entered = self.names.entered(event);
         let outcome = match (entered, self.names.constructed(event)) {
             (Some(it), _) if it.initialized().is_some() => {
@@ -308,10 +286,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The next line and those beside it, without what is nested under them.
-    fn siblings(&self) -> impl Iterator<Item = (usize, &'a Event)> + use<'a> {
-        let (lines, depth) = (self.lines, self.lines[self.next].depth);
-        let rest = (self.next..lines.len()).take_while(move |&it| lines[it].depth >= depth);
-        rest.filter(move |&it| lines[it].depth == depth).map(|it| (it, &lines[it].event))
+    fn siblings(&self) -> impl Iterator<Item = &'a Event> + use<'a> {
+        let depth = self.lines[self.next].depth;
+        let rest = self.lines[self.next..].iter().take_while(move |line| line.depth >= depth);
+        rest.filter(move |line| line.depth == depth).map(|line| &line.event)
     }
 
     fn now(&mut self) -> Moment {

@@ -1,10 +1,12 @@
 //! From the names in a trace to the program's implementations and units.
 
 use index_vec::IndexVec;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::scenario::Sign;
-use crate::scenario::program::{ClassId, INITIALIZE, ImpId, LOAD, Program, SelId, UnitId};
+use crate::scenario::program::{
+    ClassId, Compiled, INITIALIZE, ImpId, LOAD, Program, SelId, UnitId,
+};
 use crate::trace::Event;
 
 /// Two categories may share a name, and a trace cannot tell them apart. The first unit of each
@@ -32,16 +34,13 @@ pub(super) struct Entered {
 
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program<'a>) -> Names<'a> {
-        let mut units =
-            FxHashMap::with_capacity_and_hasher(program.units.len(), Default::default());
-        let namesakes = program.units.iter_enumerated().map(|(id, unit)| {
-            *units
-                .entry((unit.source.class.as_str(), unit.source.category.as_deref()))
-                .or_insert(id)
+        let mut units = FxHashMap::with_capacity_and_hasher(program.units.len(), FxBuildHasher);
+        let namesakes = program.units.iter_enumerated().map(|(id, Compiled { source, .. })| {
+            *units.entry((source.class.as_str(), source.category.as_deref())).or_insert(id)
         });
         let namesakes: IndexVec<UnitId, UnitId> = namesakes.collect();
         let printing = program.imps.iter_enumerated().rev().filter(|(_, imp)| !imp.silent);
-        let mut imps = FxHashMap::with_capacity_and_hasher(program.imps.len(), Default::default());
+        let mut imps = FxHashMap::with_capacity_and_hasher(program.imps.len(), FxBuildHasher);
         imps.extend(printing.map(|(id, imp)| ((namesakes[imp.unit], imp.sign, imp.selector), id)));
         let later = namesakes.iter_enumerated().filter(|(unit, first)| unit != *first);
         let shared = later.map(|(_, &first)| first).collect();
@@ -69,13 +68,8 @@ impl<'a> Names<'a> {
             Some(name) => self.program.class_named(name).filter(|&class| class != own_class),
             None => Some(own_class),
         };
-        Some(Entered {
-            unit,
-            imp: *self.imps.get(&(unit, sign, selector))?,
-            sign,
-            selector,
-            receiver,
-        })
+        let imp = *self.imps.get(&(unit, sign, selector))?;
+        Some(Entered { unit, imp, sign, selector, receiver })
     }
 
     /// The first unit of the name on a `constructor` line.

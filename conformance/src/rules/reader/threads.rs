@@ -6,7 +6,7 @@ use std::mem::take;
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Reader, Stop};
-use crate::rules::observations::{EndOfStep, Handled, Thread};
+use crate::rules::observations::{Handled, Thread};
 use crate::scenario::MethodRef;
 use crate::scenario::program::{ClassId, Op, Target};
 use crate::trace::Event;
@@ -20,8 +20,6 @@ pub(super) struct Waiting {
     held: FxHashMap<ClassId, Vec<usize>>,
     /// Those that may have nothing left to wait for.
     unheld: Vec<usize>,
-    /// Those that began to wait in this step of `main`.
-    of_this_step: Vec<usize>,
 }
 
 impl Waiting {
@@ -41,17 +39,16 @@ impl<'a> Reader<'a> {
             line: self.next,
             moment,
             target,
-            at_start: self.initializing_for(target.class),
+            started_during: self.initializing_for(target.class),
             waited: false,
             handled: None,
-            outwaited_initialize: false,
-            at_end_of_step: None,
+            waited_past_initialize: false,
         });
         self.on_thread(self.seen.threads.len() - 1, target)
     }
 
     /// Reads the `resumed` lines at a place where the main thread prints them.
-    pub(super) fn gate(&mut self, frame: Frame) -> Result<(), Stop> {
+    pub(super) fn read_resumed(&mut self, frame: Frame) -> Result<(), Stop> {
         if self.waiting.by_message.is_empty() || frame.on_thread {
             return Ok(());
         }
@@ -70,7 +67,7 @@ impl<'a> Reader<'a> {
             let mut classes = self.initializing.iter();
             match classes.find(|&&it| self.program.is_kind_of(thread.target.class, it)) {
                 Some(&class) => self.waiting.held.entry(class).or_default().push(index),
-                None => thread.outwaited_initialize = thread.handled.is_none(),
+                None => thread.waited_past_initialize = thread.handled.is_none(),
             }
         }
         Ok(())
@@ -83,14 +80,6 @@ impl<'a> Reader<'a> {
         self.on_thread(index, self.seen.threads[index].target).map(|()| true)
     }
 
-    pub(super) fn note_end_of_step(&mut self) {
-        for index in take(&mut self.waiting.of_this_step) {
-            let thread = &mut self.seen.threads[index];
-            thread.at_end_of_step =
-                Some(EndOfStep { line: self.next, is_waiting: thread.handled.is_none() });
-        }
-    }
-
     /// The oldest thread that is waiting to send this.
     fn take_waiter(&mut self, message: &MethodRef) -> Option<usize> {
         let (message, mut threads) = self.waiting.by_message.remove_entry(message)?;
@@ -101,7 +90,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a `thread` or `resumed` line, and what is nested under it.
     fn on_thread(&mut self, index: usize, target: Target) -> Result<(), Stop> {
-        let (line, initializing) = (self.next, self.initializing_for(target.class));
+        let (line, during) = (self.next, self.initializing_for(target.class));
         let frame = self.descend(Frame { on_thread: true, ..Frame::default() });
         self.message(Op::Send(target), frame)?;
         let waits = self.peek(frame.depth)? == Some(&Event::WAITS);
@@ -110,11 +99,10 @@ impl<'a> Reader<'a> {
             thread.waited = true;
             self.waiting.by_message.entry(self.program.spell(target)).or_default().push_back(index);
             self.waiting.unheld.push(index);
-            self.waiting.of_this_step.push(index);
             self.next += 1;
         } else {
-            thread.handled = Some(Handled { line, initializing });
+            thread.handled = Some(Handled { line, during });
         }
-        self.strays(frame)
+        self.rest_as_unexpected(frame)
     }
 }

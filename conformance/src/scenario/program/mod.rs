@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::ids::*;
 pub(crate) use self::steps::Site;
-use super::{List, MethodRef, Name, Scenario, ScenarioError, Sign, Unit};
+use super::{MethodRef, Name, Scenario, ScenarioError, Sign, Step, Unit};
 use crate::trace::Implementation;
 
 pub(crate) struct Program<'a> {
@@ -86,33 +86,10 @@ pub(crate) struct Selector<'a> {
 }
 
 /// Where a lookup starts, and what it looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Target {
-    pub(crate) sign: Sign,
-    pub(crate) class: ClassId,
-    pub(crate) selector: SelId,
-}
+pub(crate) type Target = MethodRef<ClassId, SelId>;
 
-/// A resolved [`Step`](super::Step).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
-    Send(Target),
-    SendSelf(SelId),
-    /// The target has the method's sign and its class's superclass.
-    SendSuper(Target),
-    Dlopen(ImageId),
-    Exchange(Target, Target),
-    Implementations(Target),
-    List(List, ClassId),
-    Thread(Target),
-    ThreadSelf(SelId),
-    Throw,
-    /// The method to add, then the one whose implementation it gets.
-    Add(Target, Target),
-    Replace(Target, Target),
-    Conforms(ClassId, ProtocolId),
-    Create(ClassId),
-}
+/// A step whose names are resolved.
+pub(crate) type Op = Step<ClassId, SelId, ImageId, ProtocolId>;
 
 impl<'a> Program<'a> {
     pub(crate) fn resolve(scenario: &'a Scenario) -> Result<Program<'a>, ScenarioError> {
@@ -171,6 +148,11 @@ impl<'a> Program<'a> {
         &self.units[self.imps[imp].unit]
     }
 
+    /// Where `super` starts its lookup in this method, unless that is the root class's.
+    pub(crate) fn superclass_of(&self, imp: ImpId) -> Option<ClassId> {
+        self.classes[self.unit_of(imp).class].superclass
+    }
+
     /// Whether it is a `+load`. Each step of one catches exceptions, however it was called.
     pub(crate) fn is_load(&self, imp: ImpId) -> bool {
         self.unit_of(imp).load == Some(imp)
@@ -212,8 +194,8 @@ impl Op {
     /// The selector that it sends, if it is a message.
     pub(crate) fn sent(self) -> Option<SelId> {
         match self {
-            Op::Send(target) | Op::SendSuper(target) | Op::Thread(target) => Some(target.selector),
-            Op::SendSelf(selector) | Op::ThreadSelf(selector) => Some(selector),
+            Op::Send(target) | Op::Thread(target) => Some(target.selector),
+            Op::SendSelf(it) | Op::SendSuper(it) | Op::ThreadSelf(it) => Some(it),
             _ => None,
         }
     }

@@ -84,8 +84,7 @@ impl<'a> Resolver<'_, 'a> {
         let superclass = self.program.classes[compiled.class].superclass;
         let extended = superclass.filter(|_| !source.is_category()).unwrap_or(compiled.class);
         self.mentions.push(Mention { unit, class: extended, site: None });
-        let protocols = source.members.protocols.iter().chain(&source.extension.protocols);
-        self.protocols.extend(protocols.map(Name::as_str));
+        self.protocols.extend(source.all_protocols().map(Name::as_str));
 
         for (imp, method) in imps.zip(&source.methods) {
             self.program.imps[imp].body = self.steps(&method.body, |at| Site::Method(imp, at))?;
@@ -135,7 +134,10 @@ impl<'a> Resolver<'_, 'a> {
             }
 
             (Step::SendSelf(selector), Site::Method(..)) => Op::SendSelf(self.selector(selector)?),
-            (Step::SendSuper(selector), Site::Method(imp, _)) => self.send_super(imp, selector)?,
+            (Step::SendSuper(it), Site::Method(imp, _)) => match self.program.superclass_of(imp) {
+                Some(_) => Op::SendSuper(self.selector(it)?),
+                None => return self.refuse("a category on the root class has no `super`"),
+            },
             (Step::ThreadSelf(selector), Site::Method(..)) => {
                 Op::ThreadSelf(self.selector(selector)?)
             }
@@ -163,14 +165,6 @@ impl<'a> Resolver<'_, 'a> {
                 return self.refuse(only_in("`main`"));
             }
         })
-    }
-
-    fn send_super(&mut self, imp: ImpId, selector: &'a Name) -> Result<Op, ScenarioError> {
-        let Some(class) = self.program.classes[self.program.unit_of(imp).class].superclass else {
-            return self.refuse("a category on the root class has no `super`");
-        };
-        let sign = self.program.imps[imp].sign;
-        Ok(Op::SendSuper(Target { sign, class, selector: self.selector(selector)? }))
     }
 
     fn open(&mut self, name: &str) -> Result<ImageId, ScenarioError> {

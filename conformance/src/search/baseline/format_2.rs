@@ -118,7 +118,8 @@ fn listed_rules(baseline: &Baseline) -> Result<HashMap<Origin, RuleSet>> {
                 .with_context(|| format!("{range:?}, under {rule}, is none of the saved cases"))?;
             origins.extend((first..=last).map(|case| Origin::Random { seed, case }));
         }
-        let rule = RuleSet::of(rules::named(rule)?);
+        let rule =
+            RuleSet::of(rules::find(rule).with_context(|| format!("unknown rule `{rule}`"))?);
         origins.into_iter().for_each(|origin| *listed.entry(origin).or_default() |= rule);
     }
     Ok(listed)

@@ -156,12 +156,12 @@ impl<'a> Interpreter<'a> {
                 let (receiver, sel) = to_self(runtime, selector);
                 self.deliver(receiver.class(), |this| runtime.send(this, receiver, sel))
             }
-            Op::SendSuper(target) => {
+            Op::SendSuper(selector) => {
                 let Site::Method(imp, _) = site else { unreachable!("only methods name `super`") };
-                let class = program.unit_of(imp).class;
-                let (current, _) = self.method(runtime, Target { class, ..target })?;
-                let (receiver, sel) = to_self(runtime, target.selector);
-                let start = self.class(runtime, target.class)?;
+                let (sign, class) = (program.imps[imp].sign, program.unit_of(imp).class);
+                let (current, _) = self.method(runtime, Target { sign, class, selector })?;
+                let (receiver, sel) = to_self(runtime, selector);
+                let start = runtime.superclass(current).unwrap_or(current);
                 self.deliver(start, |this| runtime.send_super(this, receiver, current, sel))
             }
             Op::Thread(target) => {
