@@ -16,20 +16,12 @@
 //! The default feature `cli` builds the command line. A runtime's own tests can leave it out, with
 //! its dependencies: `default-features = false`.
 
-// Baselines, replay commands and the like are then unused, but too entwined to leave out.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
 mod emit;
-#[cfg(feature = "cli")]
-mod explain;
 pub mod generate;
-mod loader;
-#[cfg(feature = "cli")]
-mod macho;
 mod name;
 mod report;
 pub mod rules;

@@ -22,7 +22,8 @@ pub struct Trace {
 }
 
 /// One event and its level of nesting.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}{event}", "  ".repeat(*depth))]
 pub struct Line {
     /// How many events it is nested under.
     pub depth: usize,
@@ -133,33 +134,11 @@ impl From<Trace> for Run {
 }
 
 impl Trace {
-    /// Takes away a margin that all lines share, and reads a wider step than two spaces as one
-    /// level. A trace whose lines would still skip a level is left for the rules to judge.
-    pub(crate) fn tidy_indentation(&mut self) {
-        let depths = || self.lines.iter().map(|line| line.depth);
-        let Some(margin) = depths().next() else { return };
-        let step = depths().find(|&depth| depth > margin).map_or(1, |depth| depth - margin);
-        let is_regular = depths().zip(depths().skip(1)).all(|(above, depth)| {
-            (margin..=above + step).contains(&depth) && (depth - margin).is_multiple_of(step)
-        });
-        if is_regular {
-            self.lines.iter_mut().for_each(|line| line.depth = (line.depth - margin) / step);
-        }
-    }
-
-    /// The lines up to the first that is no trace line, and what is wrong with that one.
-    pub(crate) fn parse_prefix(text: &str) -> (Trace, Option<SyntaxError>) {
-        let mut trace = Trace::default();
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            match line.parse() {
-                Ok(line) => trace.lines.push(line),
-                Err(error) => {
-                    return (trace, Some(SyntaxError(format!("line {}: {error}", index + 1))));
-                }
-            }
-        }
-        (trace, None)
+    /// Adds the line of this number in some text, unless it is blank.
+    pub(crate) fn add(&mut self, line: &str, number: usize) -> Result<(), SyntaxError> {
+        let line = Some(line.trim_end()).filter(|it| !it.is_empty()).map(str::parse).transpose();
+        self.lines.extend(line.map_err(|error| SyntaxError(format!("line {number}: {error}")))?);
+        Ok(())
     }
 }
 
@@ -167,8 +146,9 @@ impl FromStr for Trace {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Trace, SyntaxError> {
-        let (trace, error) = Trace::parse_prefix(text);
-        error.map_or(Ok(trace), Err)
+        let (mut trace, text) = (Trace::default(), text.trim_start_matches('\u{feff}'));
+        text.lines().zip(1..).try_for_each(|(line, number)| trace.add(line, number))?;
+        Ok(trace)
     }
 }
 
@@ -233,37 +213,19 @@ impl UnitName {
 }
 
 impl Implementation {
-    pub(crate) fn parse(text: &str) -> Option<Implementation> {
+    fn parse(text: &str) -> Option<Implementation> {
         let (sign, rest) = Sign::strip(text)?;
         let inside = rest.trim().strip_prefix('[')?.strip_suffix(']')?.trim();
-        let (class, category, selector) = match inside.split_once('(') {
-            Some((class, rest)) => {
-                let (category, selector) = rest.split_once(')')?;
-                (class.trim(), Some(category.trim()), selector)
-            }
-            None => inside
-                .split_once(char::is_whitespace)
-                .map(|(class, selector)| (class, None, selector))?,
-        };
-        let selector = parse_selector(selector)?;
-        (is_identifier(class) && category.is_none_or(is_identifier)).then(|| Implementation {
-            sign,
-            class: class.into(),
-            category: category.map(Name::from),
-            selector,
-        })
+        let end_of_unit = inside.find(')').map(|at| at + 1).or(inside.find(char::is_whitespace))?;
+        let (unit, selector) = inside.split_at(end_of_unit);
+        let UnitName { class, category } = UnitName::parse(unit)?;
+        Some(Implementation { sign, class, category, selector: parse_selector(selector)? })
     }
 }
 
 impl Display for Trace {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
-    }
-}
-
-impl Display for Line {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}{}", "  ".repeat(self.depth), self.event)
     }
 }
 
@@ -294,9 +256,6 @@ impl Display for UnitName {
 impl Display for Implementation {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Implementation { sign, class, category, selector } = self;
-        match category {
-            Some(category) => write!(f, "{sign}[{class}({category}) {selector}]"),
-            None => write!(f, "{sign}[{class} {selector}]"),
-        }
+        write!(f, "{sign}[{} {selector}]", UnitName::new(class.clone(), category.clone()))
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use objc_conform_benches::Shape;
 
 /// Does some work in a fresh process, and returns its output: the nanoseconds that it took.
-pub type Trial = Box<dyn Fn() -> Result<String>>;
+pub type Trial = Box<dyn FnMut() -> Result<String>>;
 
 pub trait Contender {
     fn name(&self) -> &str;

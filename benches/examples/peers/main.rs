@@ -2,6 +2,7 @@
 //!
 //! Every measurement has a fresh process, so each side pays for the memory that it first touches.
 
+mod built;
 mod contender;
 mod options;
 mod own;
@@ -13,6 +14,7 @@ mod tests;
 
 use anyhow::Result;
 use itertools::{Itertools, iproduct};
+use objc_conform::subject::Subject;
 use objc_conform_benches::Shape;
 
 use self::contender::{Contender, Effort, measure};
@@ -60,15 +62,15 @@ fn main() -> Result<()> {
 fn contenders(options: &Options, most: usize) -> Result<Vec<Box<dyn Contender>>> {
     let mut all =
         Own::BOTH.map(|own| Box::new(own) as Box<dyn Contender>).into_iter().collect_vec();
-    let workshops = options.start_runtimes()?;
-    let repeated = workshops.iter().map(|it| it.name().to_owned()).duplicates().collect_vec();
-    for (workshop, number) in workshops.into_iter().zip(1..) {
-        let mut name = workshop.name().to_owned();
+    let runtimes = options.start_runtimes()?;
+    let repeated = runtimes.iter().map(|(it, _)| it.name().to_owned()).duplicates().collect_vec();
+    for ((toolchain, options), number) in runtimes.into_iter().zip(1..) {
+        let mut name = toolchain.name().to_owned();
         if repeated.contains(&name) {
             name = format!("{name} #{number}");
         }
-        eprintln!("{name} is {}", workshop.options);
-        all.push(Box::new(Peer { name, workshop, most }));
+        eprintln!("{name} is {options}");
+        all.push(Box::new(Peer { name, toolchain, most }));
     }
     Ok(all)
 }

@@ -6,22 +6,28 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use itertools::Itertools;
-use objc_conform::cli::workshop::{Workshop, WorkshopArgs, native_runtime};
+use objc_conform::cli::{SubjectArgs, Toolchain};
 
 use crate::peer::PER_FILE;
 
 /// `--libobjc2` and `--objfw` say where a library is, and not where its headers are.
 const HEADERLESS_SHIM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/peers/headerless.h");
 
+/// A measurement may take longer than a scenario.
+const TIMEOUT: &str = "--timeout=60";
+
 /// Measures what attaching categories costs, here and on real runtimes
 #[derive(Parser)]
-#[command(after_help = "\
+#[command(
+    args_override_self = true,
+    after_help = "\
 Examples:
   peers --quick
   peers --on libobjc2 --cflags -Iold/include --ldflags -Lold/lib \\
         --on libobjc2 --cflags -Inew/include --ldflags -Lnew/lib
 
-With no --on, Apple's runtime is measured on macOS, and else GCC's.")]
+With no --on, Apple's runtime is measured on macOS, and else GCC's."
+)]
 struct Part {
     /// The numbers of categories, each a multiple of 100 [default: 100,1000,10000]
     #[arg(long, value_delimiter = ',')]
@@ -45,7 +51,7 @@ struct Part {
     #[arg(long, hide = true, num_args = 1..)]
     measure: Vec<String>,
     #[command(flatten)]
-    runtime: WorkshopArgs,
+    runtime: SubjectArgs,
 }
 
 /// The words before the first `--on`, and then those from each to the next.
@@ -58,12 +64,13 @@ impl Options {
         let mut parts = vec![vec!["peers".into()]];
         for word in words {
             if word.to_str().is_some_and(is_on) {
-                parts.push(vec!["peers".into()]);
+                parts.push(vec!["peers".into(), TIMEOUT.into()]);
             }
             parts.last_mut().expect("there is always one").push(word);
         }
         if let [only] = &mut parts[..] {
-            only.insert(1, format!("--on={}", native_runtime()).into());
+            let native = if cfg!(target_os = "macos") { "--on=apple" } else { "--on=gcc" };
+            only.splice(1..1, [native.into(), TIMEOUT.into()]);
         }
         Options(parts.into_iter().map(Part::parse_from).collect())
     }
@@ -88,20 +95,31 @@ impl Options {
         Ok(if given.is_empty() { usual } else { given })
     }
 
-    pub fn start_runtimes(&self) -> Result<Vec<Workshop>> {
+    /// Each with the options that chose it.
+    pub fn start_runtimes(&self) -> Result<Vec<(Toolchain, String)>> {
         let clang = self.0.iter().find_map(|part| part.clang.as_deref());
         let mut implied = Vec::new();
         for part in &self.0 {
             for (name, flags) in [("libobjc2", &part.libobjc2), ("objfw", &part.objfw)] {
                 let Some(flags) = flags else { continue };
                 let cc = clang.map(shell_words::quote);
-                let mut words =
-                    vec!["peers", "--on", name, "--ldflags", flags, "--shim", HEADERLESS_SHIM];
+                let mut words = vec![
+                    "peers",
+                    TIMEOUT,
+                    "--on",
+                    name,
+                    "--ldflags",
+                    flags,
+                    "--shim",
+                    HEADERLESS_SHIM,
+                ];
                 words.extend(cc.iter().flat_map(|cc| ["--cc", cc]));
                 implied.push(Part::parse_from(words).runtime);
             }
         }
         let all = self.0.iter().map(|part| &part.runtime).chain(&implied);
-        all.filter_map(|runtime| runtime.start().transpose()).collect()
+        let start =
+            |it: &SubjectArgs| Ok(it.start_runtime()?.zip(Some(shell_words::join(it.words()))));
+        all.map(start).flatten_ok().collect()
     }
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 use itertools::Itertools;
-use objc_conform::cli::workshop::{Built, Handwritten, Workshop};
+use objc_conform::cli::{Handwritten, Toolchain};
 use objc_conform_benches::{Shape, class_name, selector_name};
 
+use crate::built::trial;
 use crate::contender::{Contender, Trial};
 
 /// A file each would take far longer to compile, and would only add to the peers' costs.
@@ -14,7 +15,7 @@ pub const PER_FILE: usize = 100;
 
 pub struct Peer {
     pub name: String,
-    pub workshop: Workshop,
+    pub toolchain: Toolchain,
     /// The most categories that it is asked to compile.
     pub most: usize,
 }
@@ -28,18 +29,13 @@ impl Contender for Peer {
         if categories > self.most {
             return Ok(None);
         }
-        let built = self.workshop.build(&host(classes), &plugin(categories, classes))?;
-        Ok(Some(trial(built, &[categories, classes, warm.into()])))
+        let (host, plugin) = (host(classes), plugin(categories, classes));
+        trial(&self.toolchain, &host, &plugin, &[categories, classes, warm.into()]).map(Some)
     }
 
     fn send(&self, count: usize) -> Result<Option<Trial>> {
-        Ok(Some(trial(self.workshop.build(&host(1), &plugin(0, 1))?, &[count])))
+        trial(&self.toolchain, &host(1), &plugin(0, 1), &[count]).map(Some)
     }
-}
-
-fn trial(built: Built, numbers: &[usize]) -> Trial {
-    let arguments = numbers.iter().map(usize::to_string).collect_vec();
-    Box::new(move || Ok(built.run(&arguments)?))
 }
 
 fn host(classes: usize) -> Vec<Handwritten> {

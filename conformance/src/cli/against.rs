@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Console;
 use super::subject::{On, SubjectArgs};
-use super::tools::{ToolArgs, Words};
+use super::tools::{ShellWords, ToolArgs};
 use crate::subject::Subject;
 
 #[derive(clap::Args)]
@@ -16,23 +16,23 @@ pub(super) struct AgainstArgs {
     #[arg(long, value_name = "SUBJECT", value_parser = On::parse, conflicts_with_all = ["baseline", "save_baseline"])]
     pub(super) against: Option<On>,
     /// Its compiler [default: --cc]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = Words::parse_command)]
-    against_cc: Option<Words>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
+    against_cc: Option<ShellWords>,
     /// Its flags for the compiler [default: --cflags]
-    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = Words::parse)]
-    against_cflags: Vec<Words>,
+    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = ShellWords::parse)]
+    against_cflags: Vec<ShellWords>,
     /// What links it [default: --ld]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = Words::parse_command)]
-    against_ld: Option<Words>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
+    against_ld: Option<ShellWords>,
     /// Its flags for that [default: --ldflags]
-    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = Words::parse)]
-    against_ldflags: Vec<Words>,
+    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = ShellWords::parse)]
+    against_ldflags: Vec<ShellWords>,
     /// Its shim [default: --shim]
     #[arg(long, value_name = "FILE.h", requires = "against")]
     against_shim: Option<PathBuf>,
     /// Its runner [default: --runner]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = Words::parse_command)]
-    against_runner: Option<Words>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
+    against_runner: Option<ShellWords>,
 }
 
 impl AgainstArgs {
@@ -65,7 +65,7 @@ impl AgainstArgs {
 
     fn tools(&self, main: &ToolArgs) -> ToolArgs {
         let (own, main) = (self.own_tools(), main.clone());
-        let flags = |own: Vec<Words>, main| if own.is_empty() { main } else { own };
+        let flags = |own: Vec<ShellWords>, main| if own.is_empty() { main } else { own };
         ToolArgs {
             cc: own.cc.or(main.cc),
             cflags: flags(own.cflags, main.cflags),

@@ -13,7 +13,7 @@ use super::console::Console;
 use super::files;
 use crate::report::count;
 use crate::search::baseline::save::{Trials, saved};
-use crate::search::baseline::{Baseline, Held};
+use crate::search::baseline::{Baseline, SavedCases};
 use crate::search::case::Case;
 use crate::search::compare::Before;
 use crate::search::{Origin, Report, Search};
@@ -92,7 +92,7 @@ impl BaselineFile {
         if let Some(rule) = (search.options.selected() - self.baseline.rules()).rules().next() {
             bail!("{path} says nothing of {}; give the --level or --rule that saved it", rule.id);
         }
-        let Held { mut cases, mut lost } = self.held(search)?;
+        let SavedCases { mut cases, mut lost } = self.cases(search)?;
         let is_selected = |origin: &Origin| match *origin {
             Origin::Random { seed: its, case } => {
                 (its == seed || (selection.seed, selection.case) == (None, None))
@@ -146,7 +146,7 @@ impl BaselineFile {
         search: &mut Search,
         console: &mut Console,
     ) -> Result<Vec<Case>> {
-        let Held { cases, lost } = self.held(search)?;
+        let SavedCases { cases, lost } = self.cases(search)?;
         let is_named = |path: &Origin| search.cases.iter().any(|it| is_same_file(&it.origin, path));
         if let Some(file) = lost.iter().find(|it| matches!(it, Origin::Given(_)) && !is_named(it)) {
             bail!(
@@ -191,9 +191,12 @@ impl BaselineFile {
         console: &mut Console,
     ) -> Result<()> {
         let (path, unsaved) = (&self.path, || format!("did not save {}", self.path.display()));
-        report.gap().map_or(Ok(()), |why| Err(anyhow::Error::msg(why))).with_context(unsaved)?;
-        // The file is replaced and not rewritten, so two saves take turns by its folder.
-        let file = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        report
+            .why_incomplete()
+            .map_or(Ok(()), |why| Err(anyhow::Error::msg(why)))
+            .with_context(unsaved)?;
+        // The file is replaced and not rewritten, so it is the folder that two saves lock.
+        let file = files::real_path(path)?;
         let folder = file.parent().unwrap_or(&file);
         let lock =
             fs::create_dir_all(folder).and_then(|()| File::open(folder)).with_context(unsaved)?;
@@ -211,11 +214,11 @@ impl BaselineFile {
         Ok(())
     }
 
-    fn held(&self, search: &Search) -> Result<Held> {
+    fn cases(&self, search: &Search) -> Result<SavedCases> {
         let named = || search.options.scenarios.iter().map(|(_, scenario)| scenario.clone());
         let files =
             |path: &str| files::scenario(path.as_ref()).into_iter().chain(named()).collect();
-        self.baseline.held(&search.missing, files).with_context(|| self.path.display().to_string())
+        self.baseline.cases(&search.missing, files).with_context(|| self.path.display().to_string())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use crate::subject::toolchain::cache::{self, Entry, USUAL_LIMIT_MIB};
 
 const FOLDER_VARIABLE: &str = "OBJC_CONFORM_CACHE";
@@ -24,7 +24,7 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let (folder, limit) = (folder()?, limit_mib()?);
         let shown = folder.display();
         let entries = cache::entries(&folder).with_context(|| format!("cannot read {shown}"))?;
@@ -37,7 +37,7 @@ impl Cache {
         } else {
             console.print(format_args!("{shown}: {size} of at most {limit}\n"))?;
         }
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }
 

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::against::AgainstArgs;
 use super::baseline::{BaselineFile, FRESH_CASES, Selection};
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use super::features::parse_rule;
 use super::subject::{On, SubjectArgs};
 use super::{PROGRAM, files, progress, saving, signals};
@@ -97,7 +97,7 @@ struct Named {
 }
 
 impl Check {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let file = match (&self.baseline, &self.save_baseline) {
             (Some(path), _) => Some(BaselineFile::to_check_against(path, &self.command())?),
             (_, Some(path)) => Some(BaselineFile::to_save_into(path)?),
@@ -106,11 +106,12 @@ impl Check {
         let mut options = self.options(file.as_ref().map(|it| &it.baseline))?;
         let Named { bundled, given, mut unread } = self.read_scenarios(console);
         if !unread.is_empty() && given.is_empty() && bundled.is_empty() {
-            return Ok(Outcome::Unable);
+            return Ok(Exit::Error);
         }
         options.scenarios = given;
         file.iter().try_for_each(|it| it.ensure_is_for(&self.subject.on.name()))?;
-        let subject = self.subject.start_beside(self.against.against.as_ref(), console)?;
+        self.subject.refuse_unused_options(self.against.against.as_ref())?;
+        let subject = self.subject.start(console)?;
         let other = self.against.start(&self.subject, console)?;
 
         let mut search = Search::new(&*subject, other.as_deref(), &options);
@@ -131,7 +132,7 @@ impl Check {
 
         signals::defer();
         search.is_interrupted = &|| signals::status().is_some();
-        let (mut report, trials) = self.carry_out(&search, console)?;
+        let (mut report, trials) = self.run_all(&search, console)?;
         report.newer = newer;
         report.refused.extend(refused);
         for (origin, why) in &report.refused {
@@ -152,9 +153,9 @@ impl Check {
 
         self.show(&report, &command, console)?;
         Ok(match report.conclusion() {
-            Conclusion::Passed => Outcome::Well,
-            Conclusion::Failed | Conclusion::Improved => Outcome::Broken,
-            Conclusion::Incomplete(_) => Outcome::Unable,
+            Conclusion::Passed => Exit::Success,
+            Conclusion::Failed | Conclusion::Improved => Exit::Failure,
+            Conclusion::Incomplete(_) => Exit::Error,
         })
     }
 
@@ -162,9 +163,7 @@ impl Check {
     fn options(&self, baseline: Option<&Baseline>) -> Result<Options> {
         let (Selection { cases, seed, case, orders, no_bundled }, mut usual) =
             (self.selection, Options::default());
-        if self.subject.is_toolchain()
-            || self.against.against.as_ref().is_some_and(On::is_toolchain)
-        {
+        if self.against.against.iter().chain([&self.subject.on]).any(On::is_toolchain) {
             // A toolchain is a thousand times slower, and relinks faster than it compiles.
             (usual.cases, usual.orders, usual.shrink_runs) =
                 (480, const { NonZeroU64::new(4).unwrap() }, 80);
@@ -229,10 +228,10 @@ impl Check {
     }
 
     /// Also returns every trial, if they are to be saved.
-    fn carry_out(&self, search: &Search, console: &mut Console) -> Result<(Report, Trials)> {
+    fn run_all(&self, search: &Search, console: &mut Console) -> Result<(Report, Trials)> {
         let trials = Mutex::new(Trials::new());
         let report = progress::shown(console, search.programs(), |show| {
-            search.carry_out(&|trial| {
+            search.run_all(&|trial| {
                 show(trial);
                 if self.save_baseline.is_some() {
                     trials.lock().unwrap().insert(trial.case.identity(), trial.clone());
@@ -251,7 +250,7 @@ impl Check {
         let mut random =
             Vec::from_iter(self.baseline.iter().map(|it| format!("--baseline={}", it.display())));
         // A saved case is in the file. Only a fresh one can be drawn again.
-        let saved = self.save_baseline.as_ref().map(|_| report.series.orders);
+        let saved = self.save_baseline.as_ref().map(|_| report.orders);
         let orders = self.selection.orders.or(saved).filter(|_| self.baseline.is_none());
         random.extend(orders.iter().flat_map(|it| ["--orders".into(), it.to_string()]));
         Replay { command: self.command(), random }
@@ -263,7 +262,7 @@ impl Check {
         } else {
             console.print(Text { report, replay: Some(replay) })?;
         }
-        if self.time.is_some() && !report.account.was_interrupted {
+        if self.time.is_some() && !report.tally.was_interrupted {
             let Report { seed, cases, .. } = report;
             console.note(format_args!(
                 "To repeat this search, give --seed {seed} --cases {cases} in place of --time."
@@ -280,6 +279,6 @@ fn note_unsaved(
 ) {
     for error in writes.into_iter().filter_map(Result::err) {
         console.error(&error);
-        report.account.has_unsaved_file = true;
+        report.tally.has_unsaved_file = true;
     }
 }

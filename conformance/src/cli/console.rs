@@ -12,16 +12,18 @@ use crate::scenario::{Scenario, ScenarioError};
 
 /// The exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
-    Well = 0,
-    Broken = 1,
-    Unable = 2,
+pub(super) enum Exit {
+    Success = 0,
+    /// A rule or an `expect` was broken.
+    Failure = 1,
+    /// The job could not be done.
+    Error = 2,
 }
 
 /// A mistake in a scenario file.
 #[derive(Debug, thiserror::Error)]
 #[error("{error}")]
-pub(super) struct Mistake {
+pub(super) struct FileError {
     pub(super) error: ScenarioError,
     /// Laid out with the line that it points at.
     pub(super) rendered: String,
@@ -32,9 +34,9 @@ pub(super) struct Console<'a> {
     err: &'a mut dyn Write,
 }
 
-impl Outcome {
-    pub(super) fn well_if(passed: bool) -> Outcome {
-        if passed { Outcome::Well } else { Outcome::Broken }
+impl Exit {
+    pub(super) fn success_if(passed: bool) -> Exit {
+        if passed { Exit::Success } else { Exit::Failure }
     }
 }
 
@@ -69,7 +71,7 @@ impl<'a> Console<'a> {
     }
 
     pub(super) fn error(&mut self, error: &anyhow::Error) {
-        if let Some(Mistake { rendered, .. }) = error.downcast_ref() {
+        if let Some(FileError { rendered, .. }) = error.downcast_ref() {
             self.note(rendered);
         } else {
             // An error may quote a tool or a subject.

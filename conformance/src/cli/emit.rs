@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::baseline::BaselineFile;
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use super::files;
 use super::tools::ToolArgs;
 use crate::emit::SCRIPT;
@@ -16,9 +16,9 @@ use crate::emit::suite::{Case, Layout, Suite};
 use crate::emit::tools::Tools;
 use crate::report::count;
 use crate::scenario::{Feature, Scenario, tidy_trace};
-use crate::search::baseline::Held;
+use crate::search::baseline::SavedCases;
 use crate::search::compare::Before;
-use crate::subject::leftovers::uninterrupted;
+use crate::subject::cleanup::uninterrupted;
 use crate::subject::{Reference, toolchain};
 
 /// Write scenarios as Objective-C files, with a build script and ctest tests
@@ -66,7 +66,7 @@ struct Found {
 }
 
 impl Emit {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let mut found: Vec<_> = self.paths.iter().map(|it| find(it)).flatten_ok().try_collect()?;
         let tools = self.tools.apply(self.on)?;
         let missing = self.declarations(&tools)?.missing().collect_vec();
@@ -103,13 +103,13 @@ impl Emit {
                 format!("Wrote {} in {}", count(cases.len(), "program"), folder.display())
             }
         });
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 
     fn saved_in(&self, path: &Path, missing: &[Feature]) -> Result<Vec<Found>> {
         let file = BaselineFile::read(path)?;
         file.ensure_is_for(self.on.name)?;
-        let Held { cases, lost } = file.baseline.held(missing, |_| Vec::new())?;
+        let SavedCases { cases, lost } = file.baseline.cases(missing, |_| Vec::new())?;
         ensure!(
             file.baseline.has_programs() && lost.is_empty(),
             "{} has an old format; upgrade it with `check --save-baseline`",

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
+use objc_conform_explain::macho::ARCHITECTURES;
+use objc_conform_explain::{AcceptList, Explanation, Finding, FindingKind, Selection, explain};
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use super::files;
-use crate::explain::{AcceptList, Explanation, Finding, FindingKind, Selection, explain};
-use crate::macho::container::ARCHITECTURES;
-use crate::report::printable;
+use crate::report::{self, printable};
+use crate::subject::cleanup::Scratch;
 
 /// Say who wins, and in what order +load runs, in Mach-O files. It runs nothing
 #[derive(clap::Args)]
@@ -46,17 +47,19 @@ pub(super) struct Explain {
 }
 
 impl Explain {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let accepted = self.accept.as_deref().map(read_accepted).transpose()?.unwrap_or_default();
         let selection =
             Selection { arch: self.arch.as_deref(), platform: self.platform.as_deref() };
-        let mut explanation = explain(&self.paths, selection)
+        // Only a zip file needs this.
+        let scratch = Scratch::new(false).ok();
+        let mut explanation = explain(&self.paths, selection, scratch.as_ref().map(Scratch::path))
             .map_err(|error| anyhow!(printable(&format!("{error:#}"))))?;
         let findings = accepted.apply(&mut explanation, printable);
         if self.json {
             console.print_json(&explanation)?;
         } else {
-            console.print(&explanation)?;
+            console.print(std::fmt::from_fn(|f| report::explain::text(f, &explanation)))?;
         }
         for line in explanation.unmatched_accepts.iter().map(|line| printable(line)) {
             console.note(format_args!(
@@ -71,7 +74,7 @@ impl Explain {
         explanation: &Explanation,
         findings: &[Finding],
         console: &mut Console,
-    ) -> Outcome {
+    ) -> Exit {
         let kinds =
             [&self.deny_on[..], self.deny.then_some(FindingKind::Clashes).as_slice()].concat();
         let denied = findings.iter().filter(|finding| kinds.contains(&finding.kind));
@@ -86,9 +89,9 @@ impl Explain {
                 .error(&anyhow!(printable(&format!("cannot explain {}: {}", gap.file, gap.cause))));
         }
         if gaps.iter().any(|gap| gap.was_asked_for) || (!gaps.is_empty() && denied.is_empty()) {
-            return Outcome::Unable;
+            return Exit::Error;
         }
-        Outcome::well_if(denied.is_empty())
+        Exit::success_if(denied.is_empty())
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::console::Mistake;
+use super::console::FileError;
 use crate::scenario::{self, Feature, Scenario, ScenarioError, nearest};
-use crate::subject::leftovers::uninterrupted;
+use crate::subject::cleanup::uninterrupted;
 use crate::subject::{Reference, SubjectError};
 
 pub(super) const MAX_BYTES: u64 = 32 << 20;
@@ -22,9 +23,10 @@ pub(super) fn read(path: &Path) -> Result<String> {
         let source: Box<dyn Read> =
             if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
-        source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        let text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        text.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= MAX_BYTES, "it passes the limit of 32 MiB");
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).map(Vec::from).unwrap_or(bytes);
         String::from_utf8(bytes).map_err(|error| {
             let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             anyhow!("line {} is not UTF-8", good.split(|&byte| byte == b'\n').count())
@@ -36,24 +38,23 @@ pub(super) fn read(path: &Path) -> Result<String> {
 /// Writes a file, and makes its folder if need be. If that fails, the old file stays whole.
 pub(super) fn write(path: &Path, text: &str) -> Result<()> {
     let write = || {
-        let old = path.metadata().ok();
         // A device or a pipe cannot be replaced, and has nothing to lose.
-        if old.as_ref().is_some_and(|it| !it.is_file()) {
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
             return fs::write(path, text);
         }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
+        let path = real_path(path)?;
         uninterrupted(|| {
-            fs::create_dir_all(folder)?;
-            let usual = fs::Permissions::from_mode(0o666);
-            let mut new = tempfile::Builder::new().permissions(usual).tempfile_in(folder)?;
-            // The umask narrows only a new file's mode.
-            old.map(|it| new.as_file().set_permissions(it.permissions())).transpose()?;
-            new.write_all(text.as_bytes())?;
-            new.persist(&path).map(drop).map_err(|failure| failure.error)
+            path.parent().map(fs::create_dir_all).transpose()?;
+            let mut file = AtomicWriteFile::open(&path)?;
+            file.write_all(text.as_bytes()).and_then(|()| file.commit())
         })
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where a file is behind any links, or where it will be.
+pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
 }
 
 /// Reads a scenario from a file, from `-`, or from `bundled:NAME`.
@@ -62,7 +63,7 @@ pub(super) fn scenario(path: &Path) -> Result<Scenario> {
         return bundled(name);
     }
     let text = read(path)?;
-    let mistake = |error: ScenarioError| Mistake {
+    let mistake = |error: ScenarioError| FileError {
         rendered: error.render(&path.to_string_lossy(), &text),
         error,
     };

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::CommandFactory;
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use super::features::{Supports, parse_rule};
 use super::{Command, PROGRAM, files};
 use crate::report::matrix::{self, Column};
@@ -85,16 +85,16 @@ pub(super) struct Completions {
 }
 
 impl Generate {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let Generate { seed, case, orders, supports } = self;
         let series = Series { seed, orders, features: supports.features(), shares_files: false };
         console.print(series.case(case))?;
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }
 
 impl Rules {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         match self {
             Rules { json: true, rule, .. } => console.print_json(&rules::json(rule))?,
             Rules { rule: Some(rule), .. } => {
@@ -103,12 +103,12 @@ impl Rules {
             Rules { markdown: true, .. } => console.print(std::fmt::from_fn(rules::markdown))?,
             Rules { .. } => console.print(std::fmt::from_fn(rules::text))?,
         }
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }
 
 impl Scenarios {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         if let Some(name) = self.name {
             console.print(files::scenario(&name)?)?;
         } else {
@@ -117,12 +117,12 @@ impl Scenarios {
                 .map(|(name, _)| format!("bundled:{name}\n"));
             console.print(names.collect::<String>())?;
         }
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }
 
 impl Matrix {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let columns = self.results.iter().map(|path| {
             let mut column: Column = serde_json::from_str(&files::read(path)?)
                 .with_context(|| format!("{} is no result of `check --json`", path.display()))?;
@@ -132,15 +132,15 @@ impl Matrix {
         let columns = columns.collect::<Result<Vec<_>>>()?;
         let table = if self.summary { matrix::summary } else { matrix::matrix };
         console.print(std::fmt::from_fn(|f| table(f, &columns)))?;
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }
 
 impl Completions {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Command::command(), PROGRAM, &mut script);
         console.print(String::from_utf8(script)?)?;
-        Ok(Outcome::Well)
+        Ok(Exit::Success)
     }
 }

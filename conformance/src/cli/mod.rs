@@ -16,7 +16,6 @@ mod signals;
 mod subject;
 mod tools;
 mod trace;
-pub mod workshop;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -24,7 +23,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::console::{Console, Outcome};
+use self::console::{Console, Exit};
+pub use self::subject::SubjectArgs;
+pub use crate::emit::Handwritten;
+pub use crate::subject::toolchain::Toolchain;
 
 /// A conformance suite for Objective-C categories, +load and +initialize.
 #[derive(Parser)]
@@ -79,12 +81,12 @@ pub fn run(
         Ok(Command::Completions(command)) => command.run(console),
         Err(usage) if usage.use_stderr() => {
             console.note(usage.render().ansi().to_string().trim_end());
-            Ok(Outcome::Unable)
+            Ok(Exit::Error)
         }
-        Err(help) => console.print(help.render().ansi()).map(|()| Outcome::Well),
+        Err(help) => console.print(help.render().ansi()).map(|()| Exit::Success),
     };
     outcome.unwrap_or_else(|error| {
         console.error(&error);
-        Outcome::Unable
+        Exit::Error
     }) as u8
 }

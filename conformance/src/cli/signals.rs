@@ -1,11 +1,12 @@
 //! Ctrl-C and its like. A search stops and reports what it has; any other command ends at once.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
-use crate::subject::leftovers;
+use crate::subject::cleanup;
 
 /// The first signal that came, or zero.
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
@@ -13,6 +14,11 @@ static IS_SEARCHING: AtomicBool = AtomicBool::new(false);
 
 /// Without a listener the signals still work, and only leave scratch files behind.
 pub(super) fn listen() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(start_listener);
+}
+
+fn start_listener() {
     let heeded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ].into_iter();
     let Ok(mut signals) = Signals::new(heeded.filter(|&signal| !is_ignored(signal))) else {
         return;
@@ -22,9 +28,9 @@ pub(super) fn listen() {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let is_first = RECEIVED.compare_exchange(0, signal, SeqCst, SeqCst).is_ok();
             if !(is_first && IS_SEARCHING.load(SeqCst)) {
-                leftovers::abandon(status_of(signal).into());
+                cleanup::abandon(status_of(signal).into());
             }
-            leftovers::end_all_groups();
+            cleanup::end_all_groups();
         }
     });
 }

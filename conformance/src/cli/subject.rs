@@ -1,5 +1,6 @@
 //! The options that choose the implementation under test.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,20 +9,21 @@ use itertools::Itertools;
 use super::cache;
 use super::console::Console;
 use super::features::{Supports, feature_parser};
-use super::tools::{ToolArgs, Words};
+use super::tools::{ShellWords, ToolArgs};
 use crate::emit::presets::{self, PRESETS, Preset};
+use crate::emit::tools::Tools;
 use crate::report::printable;
 use crate::scenario::{Feature, nearest};
+use crate::subject::cleanup::Scratch;
 use crate::subject::exec::Exec;
-use crate::subject::leftovers::Scratch;
-use crate::subject::toolchain::{Settings, Toolchain};
+use crate::subject::toolchain::Toolchain;
+use crate::subject::toolchain::cache::Cache;
 use crate::subject::{Reference, Subject};
 
-const TIMEOUT: Duration = Duration::from_secs(5);
-
+/// The options that choose a subject.
 #[derive(clap::Args)]
 #[command(next_help_heading = "The implementation under test")]
-pub(super) struct SubjectArgs {
+pub struct SubjectArgs {
     /// reference, gcc, libobjc2, objfw, apple, lld, ld64, or exec:COMMAND
     #[arg(long, value_name = "SUBJECT", default_value = "reference", value_parser = On::parse)]
     pub(super) on: On,
@@ -46,14 +48,14 @@ pub(super) struct SubjectArgs {
 #[derive(Clone)]
 pub(super) enum On {
     Reference,
-    Exec(Words),
+    Exec(ShellWords),
     Toolchain(&'static Preset),
 }
 
 impl On {
     pub(super) fn parse(text: &str) -> Result<On> {
         if let Some(command) = text.strip_prefix("exec:") {
-            return Words::parse_command(command).map(On::Exec);
+            return ShellWords::parse_command(command).map(On::Exec);
         }
         if text == "reference" {
             return Ok(On::Reference);
@@ -81,7 +83,7 @@ impl On {
     }
 }
 
-pub(super) fn parse_seconds(text: &str) -> Result<Duration> {
+fn parse_seconds(text: &str) -> Result<Duration> {
     let seconds: f64 = text.parse()?;
     ensure!(seconds > 0.0 && seconds <= 86_400.0, "it must be above 0, and at most a day");
     Ok(Duration::from_secs_f64(seconds))
@@ -92,20 +94,8 @@ impl SubjectArgs {
         matches!(self.on, On::Reference)
     }
 
-    pub(super) fn is_toolchain(&self) -> bool {
-        self.on.is_toolchain()
-    }
-
-    pub(super) fn start(&self, console: &mut Console) -> Result<Box<dyn Subject>> {
-        self.start_beside(None, console)
-    }
-
     /// `other` is a second subject that shares these options, and may be what they are meant for.
-    pub(super) fn start_beside(
-        &self,
-        other: Option<&On>,
-        console: &mut Console,
-    ) -> Result<Box<dyn Subject>> {
+    pub(super) fn refuse_unused_options(&self, other: Option<&On>) -> Result<()> {
         let subjects = || [&self.on].into_iter().chain(other);
         let has_exec = subjects().any(|on| matches!(on, On::Exec(_)));
         ensure!(
@@ -126,6 +116,10 @@ impl SubjectArgs {
         if let Some(flag) = flag.filter(|_| !subjects().any(On::is_toolchain)) {
             bail!("{flag} is only for toolchains; choose one with --on");
         }
+        Ok(())
+    }
+
+    pub(super) fn start(&self, console: &mut Console) -> Result<Box<dyn Subject>> {
         self.start_as(&self.on, &self.tools, console)
     }
 
@@ -136,34 +130,60 @@ impl SubjectArgs {
         tools: &ToolArgs,
         console: &mut Console,
     ) -> Result<Box<dyn Subject>> {
-        let timeout = self.timeout.unwrap_or(TIMEOUT);
         Ok(match on {
             On::Reference => Box::new(Reference),
             On::Exec(command) => {
-                let (name, command) = (on.name(), command.words.clone());
+                let (name, command, timeout) = (on.name(), command.words.clone(), self.timeout());
                 let (lacks, supports) = (self.lacks.clone(), self.supports.features());
                 Box::new(Exec { name, command, timeout, lacks, supports, has_run: false.into() })
             }
             On::Toolchain(preset) => {
-                let settings = Settings { timeout, keep: self.keep };
-                let scratch = Scratch::new(self.keep).context("cannot make a scratch folder")?;
-                if self.keep {
-                    console.note(format_args!(
-                        "Keeping scratch files in {}",
-                        scratch.path().display()
-                    ));
-                }
-                let cache = (!self.no_cache).then(|| cache::open(scratch.path(), console));
-                let toolchain =
-                    Toolchain::start(tools.apply(preset)?, settings, cache.transpose()?, scratch)?;
-                toolchain.notes.iter().for_each(|note| console.note(printable(note)));
-                Box::new(toolchain)
+                Box::new(self.toolchain(tools.apply(preset)?, console, |_| None)?)
             }
         })
     }
 
+    /// For the benchmarks, which bring their own programs. `None` if there was no `--on`.
+    pub fn start_runtime(&self) -> Result<Option<Toolchain>> {
+        self.refuse_unused_options(None)?;
+        let preset = match self.on {
+            On::Reference => return Ok(None),
+            On::Toolchain(preset) if !preset.is_linker => preset,
+            _ => bail!("the runtimes are gcc, libobjc2, objfw and apple"),
+        };
+        super::signals::listen();
+        let (out, err) = (&mut anstream::stdout(), &mut anstream::stderr());
+        // The programs share object files, so there is always a cache.
+        let for_this_run = |scratch: &Path| Cache::for_this_run(scratch).ok();
+        self.toolchain(self.tools.apply(preset)?, &mut Console::new(out, err), for_this_run)
+            .map(Some)
+    }
+
+    fn toolchain(
+        &self,
+        tools: Tools,
+        console: &mut Console,
+        if_no_cache: fn(&Path) -> Option<Cache>,
+    ) -> Result<Toolchain> {
+        let scratch = Scratch::new(self.keep).context("cannot make a scratch folder")?;
+        if self.keep {
+            console.note(format_args!("Keeping scratch files in {}", scratch.path().display()));
+        }
+        let cache = match self.no_cache {
+            true => if_no_cache(scratch.path()),
+            false => Some(cache::open(scratch.path(), console)?),
+        };
+        let toolchain = Toolchain::start(tools, self.timeout(), cache, scratch)?;
+        toolchain.notes.iter().for_each(|note| console.note(printable(note)));
+        Ok(toolchain)
+    }
+
+    fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs(5))
+    }
+
     /// The options again, for a command that replays a failure.
-    pub(super) fn words(&self) -> Vec<String> {
+    pub fn words(&self) -> Vec<String> {
         let on = (!self.is_reference()).then(|| ("--on", self.on.name()));
         let timeout = self.timeout.map(|it| ("--timeout", it.as_secs_f64().to_string()));
         let lacks = self.lacks.iter().map(|it| ("--lacks", it.keyword().into()));

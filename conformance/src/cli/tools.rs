@@ -6,54 +6,59 @@ use anyhow::{Context, Result};
 
 use super::files;
 use crate::emit::presets::Preset;
-use crate::emit::tools::{Choices, Tools};
+use crate::emit::tools::{Overrides, Tools};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Toolchains")]
 pub(super) struct ToolArgs {
     /// The compiler
-    #[arg(long, value_name = "COMMAND", value_parser = Words::parse_command)]
-    pub(super) cc: Option<Words>,
+    #[arg(long, value_name = "COMMAND", value_parser = ShellWords::parse_command)]
+    pub(super) cc: Option<ShellWords>,
     /// More flags for the compiler. May be repeated
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = Words::parse)]
-    pub(super) cflags: Vec<Words>,
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = ShellWords::parse)]
+    pub(super) cflags: Vec<ShellWords>,
     /// What links: a compiler driver for ELF, and the linker itself for Mach-O
-    #[arg(long, value_name = "COMMAND", value_parser = Words::parse_command)]
-    pub(super) ld: Option<Words>,
+    #[arg(long, value_name = "COMMAND", value_parser = ShellWords::parse_command)]
+    pub(super) ld: Option<ShellWords>,
     /// More flags for that. May be repeated
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = Words::parse)]
-    pub(super) ldflags: Vec<Words>,
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = ShellWords::parse)]
+    pub(super) ldflags: Vec<ShellWords>,
     /// A header that adapts the programs to another runtime
     #[arg(long, value_name = "FILE.h")]
     pub(super) shim: Option<PathBuf>,
     /// Put before each built program, as for an emulator
-    #[arg(long, value_name = "COMMAND", value_parser = Words::parse_command)]
-    pub(super) runner: Option<Words>,
+    #[arg(long, value_name = "COMMAND", value_parser = ShellWords::parse_command)]
+    pub(super) runner: Option<ShellWords>,
 }
 
 /// A command line, split as a shell would split it. No shell runs it.
 #[derive(Clone)]
-pub(super) struct Words {
+pub(super) struct ShellWords {
     pub(super) text: String,
     pub(super) words: Vec<String>,
 }
 
-impl Words {
-    pub(super) fn parse(text: &str) -> Result<Words> {
-        Ok(Words { text: text.into(), words: shell_words::split(text)? })
+impl ShellWords {
+    pub(super) fn parse(text: &str) -> Result<ShellWords> {
+        Ok(ShellWords {
+            text: text.into(),
+            words: shlex::split(text).context("a quote is not closed")?,
+        })
     }
 
-    pub(super) fn parse_command(text: &str) -> Result<Words> {
-        Some(Words::parse(text)?).filter(|it| !it.words.is_empty()).context("the command is empty")
+    pub(super) fn parse_command(text: &str) -> Result<ShellWords> {
+        Some(ShellWords::parse(text)?)
+            .filter(|it| !it.words.is_empty())
+            .context("the command is empty")
     }
 }
 
 impl ToolArgs {
     pub(super) fn apply(&self, preset: &'static Preset) -> Result<Tools> {
-        let split = |given: &[Words]| given.iter().flat_map(|it| it.words.clone()).collect();
+        let split = |given: &[ShellWords]| given.iter().flat_map(|it| it.words.clone()).collect();
         let shim =
             self.shim.as_ref().map(|path| files::read(path).map(|text| (path.clone(), text)));
-        let choices = Choices {
+        let overrides = Overrides {
             cc: split(self.cc.as_slice()),
             cflags: split(&self.cflags),
             ld: split(self.ld.as_slice()),
@@ -61,7 +66,7 @@ impl ToolArgs {
             runner: split(self.runner.as_slice()),
             shim: shim.transpose()?,
         };
-        Tools::new(preset, choices)
+        Tools::new(preset, overrides)
     }
 
     /// The options again, as they were given.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Exit};
 use super::files;
 use super::subject::SubjectArgs;
 use crate::report::remarks::remarks;
@@ -31,14 +31,15 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let scenario = files::scenario(&self.file)?;
         console.warn_of(&scenario, &self.file);
         let file = || self.file.display().to_string();
+        self.subject.refuse_unused_options(None)?;
         if self.attach {
             ensure!(self.subject.is_reference(), "--attach works only on the reference subject");
             console.print(Reference.trace_attaching(&scenario).with_context(file)?)?;
-            return Ok(Outcome::Well);
+            return Ok(Exit::Success);
         }
         let subject = self.subject.start(console)?;
         for feature in missing_features(&*subject) {
@@ -68,12 +69,12 @@ impl Trace {
             run.stderr.trim_end().lines().for_each(|line| console.note(printable(line)));
         }
         match &run.ending {
-            Ending::Completed => return Ok(Outcome::Well),
+            Ending::Completed => return Ok(Exit::Success),
             Ending::Failed(how) => {
                 console.note(format_args!("The run failed: {}.", printable(how)))
             }
             Ending::TimedOut => console.note("The run timed out."),
         }
-        Ok(Outcome::Broken)
+        Ok(Exit::Failure)
     }
 }

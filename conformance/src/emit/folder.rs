@@ -3,17 +3,18 @@
 //! A manifest there lists what was written, with checksums, and what the scripts build. Only those
 //! files are ever replaced or removed, and one that has been edited is the user's.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::File;
 use super::suite::Suite;
+use super::{File, SCRIPT};
 
 const MANIFEST: &str = ".emitted";
 const HEADING: &str = "# `objc-conform emit` replaces these files, unless they have been edited.\n";
@@ -53,8 +54,13 @@ impl Suite {
 
         let lines = new.iter().map(|(name, sum)| format!("{sum} {name}\n"));
         files.push(File::new(MANIFEST, format!("{HEADING}{}", lines.format(""))));
-        replace(folder, &files, &removed)
-            .with_context(|| format!("cannot write {}", folder.display()))
+        write_all(folder, &files).with_context(|| format!("cannot write {}", folder.display()))?;
+        for file in removed.into_iter().map(|name| folder.join(name)) {
+            fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
+            // A program that has gone takes its folder along, unless something else is in there.
+            file.parent().map(fs::remove_dir);
+        }
+        Ok(())
     }
 }
 
@@ -85,58 +91,19 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
     entries.with_context(|| format!("{} is not as `emit` wrote it", path.display()))
 }
 
-/// Writes everything to one side first, so that only renames remain, and those can be undone.
-fn replace(folder: &Path, files: &[File], removed: &[&String]) -> io::Result<()> {
-    let mut changes = Changes::default();
-    changes.make_folder(folder).inspect_err(|_| changes.undo_folders())?;
-    let drafts = tempfile::Builder::new().prefix(".drafts-").tempdir_in(folder);
-    let drafts = drafts.inspect_err(|_| changes.undo_folders())?;
-    let draft = |age: &str, number: usize| drafts.path().join(format!("{age}-{number}"));
-    let mut attempt = || {
-        files.iter().zip(0..).try_for_each(|(file, number)| file.write(&draft("new", number)))?;
-        let names = files.iter().map(|file| &file.name).chain(removed.iter().copied());
-        for (number, path) in names.map(|name| folder.join(name)).enumerate() {
-            if path.exists() {
-                changes.rename(path.clone(), draft("old", number))?;
-            }
-            if number < files.len() {
-                changes.make_folder(path.parent().unwrap_or(folder))?;
-                changes.rename(draft("new", number), path)?;
-            }
-        }
-        Ok(())
-    };
-    let outcome = attempt().inspect_err(|_| changes.undo_renames());
-    drop(drafts);
-    // A program that has gone takes its folder along, unless something else is in there.
-    let emptied = removed.iter().filter_map(|name| Some(name.rsplit_once('/')?.0));
-    emptied.for_each(|name| _ = fs::remove_dir(folder.join(name)));
-    outcome.inspect_err(|_| changes.undo_folders())
-}
-
-/// What has been done to the folder so far, oldest first.
-#[derive(Default)]
-struct Changes {
-    folders: Vec<PathBuf>,
-    renames: Vec<(PathBuf, PathBuf)>,
-}
-
-impl Changes {
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing = folder.ancestors().take_while(|it| !it.exists()).map(PathBuf::from);
-        self.folders.extend(missing.collect_vec().into_iter().rev());
-        fs::create_dir_all(folder)
-    }
-
-    fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
-        fs::rename(&from, &to).map(|()| self.renames.push((from, to)))
-    }
-
-    fn undo_renames(&mut self) {
-        self.renames.drain(..).rev().for_each(|(from, to)| _ = fs::rename(to, from));
-    }
-
-    fn undo_folders(&mut self) {
-        self.folders.drain(..).rev().for_each(|folder| _ = fs::remove_dir(folder));
-    }
+/// Writes each file under a temporary name first, so that a failure replaces none.
+pub(super) fn write_all(folder: &Path, files: &[File]) -> io::Result<()> {
+    let mut new_folders = BTreeSet::new();
+    let drafts = files.iter().map(|file| {
+        let path = folder.join(&file.name);
+        let parent = path.parent().unwrap_or(folder);
+        new_folders.extend(parent.ancestors().take_while(|it| !it.exists()).map(PathBuf::from));
+        fs::create_dir_all(parent)?;
+        let mode = Permissions::from_mode(if file.name.ends_with(SCRIPT) { 0o777 } else { 0o666 });
+        let mut draft = tempfile::Builder::new().permissions(mode).tempfile_in(parent)?;
+        draft.write_all(file.text.as_bytes()).map(|()| (draft.into_temp_path(), path))
+    });
+    let drafts = drafts.collect::<io::Result<Vec<_>>>();
+    let undo = |_: &_| new_folders.iter().rev().for_each(|it| _ = fs::remove_dir(it));
+    drafts.inspect_err(undo)?.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path)?))
 }

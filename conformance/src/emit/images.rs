@@ -27,10 +27,6 @@ impl ImageFiles {
         ImageFiles { names: names.chain([support]).collect(), format }
     }
 
-    pub(crate) fn executable(&self) -> &str {
-        &self.names[APP_IMAGE]
-    }
-
     pub(crate) fn support(&self) -> ImageId {
         self.names.last_idx()
     }

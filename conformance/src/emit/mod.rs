@@ -15,12 +15,8 @@ pub(crate) mod shim;
 mod sources;
 mod steps;
 pub(crate) mod suite;
-#[cfg(test)]
-mod tests;
 pub(crate) mod tools;
 
-use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::{fs, io};
 
@@ -29,7 +25,7 @@ use self::images::ImageFiles;
 use self::plan::{Compile, Link};
 use self::sources::Source;
 use self::tools::Tools;
-use crate::scenario::program::{ImageId, Program};
+use crate::scenario::program::Program;
 use crate::scenario::{APP, Scenario};
 
 pub(crate) const SCRIPT: &str = "build.sh";
@@ -75,19 +71,9 @@ impl File {
     fn new(name: &str, text: impl Into<String>) -> File {
         File { name: name.into(), text: text.into() }
     }
-
-    fn write(&self, path: &Path) -> io::Result<()> {
-        let mode = if self.name.ends_with(SCRIPT) { 0o777 } else { 0o666 };
-        let mut options = fs::OpenOptions::new();
-        options.write(true).create(true).truncate(true).mode(mode);
-        options.open(path)?.write_all(self.text.as_bytes())
-    }
 }
 
 impl Project {
-    /// The image of a handwritten project's plugin.
-    pub(crate) const PLUGIN: ImageId = ImageId::from_raw_unchecked(1);
-
     pub(crate) fn new(program: &Program, tools: &Tools) -> Project {
         let image_files = ImageFiles::new(program, tools.format());
         let sources = sources::Sources::new(program, tools, &image_files);
@@ -99,23 +85,15 @@ impl Project {
     pub(crate) fn probe(tools: &Tools) -> Project {
         let text = include_str!("support/probe.m").into();
         let main = Handwritten { stem: "probe".into(), text, flags: &[] };
-        Project::outlined(&Scenario::default(), tools, &[&[main]])
+        Project::handwritten(tools, &[&[main]])
     }
 
-    /// The support library, and an executable and a plugin that are made of these files.
-    pub(crate) fn handwritten(
-        tools: &Tools,
-        executable: &[Handwritten],
-        plugin: &[Handwritten],
-    ) -> Project {
+    /// The support library, an executable that is made of the first files, and a plugin that is made
+    /// of the second, if there are any.
+    pub(crate) fn handwritten(tools: &Tools, images: &[&[Handwritten]]) -> Project {
         let mut outline = Scenario::default();
-        outline.links.insert("Plugin".into(), vec![APP.into()]);
-        Project::outlined(&outline, tools, &[executable, plugin])
-    }
-
-    /// The outline's images, each made of these files in place of its own.
-    fn outlined(outline: &Scenario, tools: &Tools, images: &[&[Handwritten]]) -> Project {
-        let mut project = Project::new(&Program::resolve(outline).expect("it is valid"), tools);
+        outline.links.extend((images.len() > 1).then(|| ("Plugin".into(), vec![APP.into()])));
+        let mut project = Project::new(&Program::resolve(&outline).expect("it is valid"), tools);
         let support = project.links[0].digest;
         for (link, &files) in project.links[1..].iter_mut().zip(images) {
             link.objects.clear();
@@ -124,12 +102,7 @@ impl Project {
                 let (name, digest) = (format!("{stem}.m"), digest((support, file)));
                 let (source, output) = (name.clone(), format!("{stem}.o"));
                 link.objects.push(Compile { flags, source, output, reads_headers: false, digest });
-                project.sources.push(Source {
-                    name,
-                    text: text.clone(),
-                    digest,
-                    is_support: false,
-                });
+                project.sources.push(Source { name, text: text.into(), digest, is_support: false });
             }
         }
         project
@@ -157,14 +130,11 @@ impl Project {
 
     /// Writes what the compiler and the linker read.
     pub(crate) fn write_sources(&self, folder: &Path) -> io::Result<()> {
-        self.sources
-            .iter()
-            .try_for_each(|source| fs::write(folder.join(&source.name), &source.text))
+        self.sources.iter().try_for_each(|it| fs::write(folder.join(&it.name), &it.text))
     }
 
     /// Writes those, with the script and the expected trace, into a new folder.
     pub(crate) fn write(&self, folder: &Path, tools: &Tools, expected: &str) -> io::Result<()> {
-        let files = self.files(tools, expected, None);
-        files.iter().try_for_each(|file| file.write(&folder.join(&file.name)))
+        folder::write_all(folder, &self.files(tools, expected, None))
     }
 }

@@ -29,7 +29,7 @@ const RESERVED_MEMBERS: &str = "\
     typeof_unqual union unix unsigned void volatile while";
 
 /// Well short of any file system's limit, even for a category's file.
-pub(super) const LONGEST_STEM: usize = 80;
+const LONGEST_STEM: usize = 80;
 
 /// The name of a class.
 pub(crate) fn class(name: &str) -> Cow<'_, str> {
@@ -121,10 +121,15 @@ pub(super) struct Stems(FxHashMap<String, usize>);
 impl Stems {
     /// `wanted` is ASCII.
     pub(super) fn claim(&mut self, wanted: &str) -> String {
+        self.claim_with(wanted, '-')
+    }
+
+    /// A repeated name gets a number, after a `separator` that no wanted name has.
+    pub(super) fn claim_with(&mut self, wanted: &str, separator: char) -> String {
         let stem = &wanted[..wanted.len().min(LONGEST_STEM)];
         match self.0.entry(stem.to_lowercase()).and_modify(|it| *it += 1).or_insert(1) {
             1 => stem.into(),
-            number => format!("{stem}-{number}"),
+            number => format!("{stem}{separator}{number}"),
         }
     }
 }

@@ -13,50 +13,50 @@ const SEPARATORS: [char; 3] = [',', '=', '@'];
 
 /// A build script and a runner start in the program's folder, where a relative path would mean
 /// something else. A word that names nothing is left as it is.
-fn anchored(word: &str) -> String {
-    let absolute = path::absolute(word).ok().filter(|path| path.exists());
-    absolute.map_or(word.into(), |path| path.display().to_string())
+fn absolute(word: &str) -> String {
+    let path = path::absolute(word).ok().filter(|path| path.exists());
+    path.map_or(word.into(), |path| path.display().to_string())
 }
 
 /// The word as a whole if that is a path, and else each part of it that `may_be_path`.
-fn anchored_parts(word: &str, may_be_path: impl Fn(&str) -> bool) -> String {
+fn absolute_parts(word: &str, may_be_path: impl Fn(&str) -> bool) -> String {
     if may_be_path(word) && Path::new(word).exists() {
-        return anchored(word);
+        return absolute(word);
     }
     let mut parts = word.split_inclusive(SEPARATORS);
     let option = parts.next().unwrap_or_default().to_owned();
     parts.fold(option, |text, part| {
         let (value, separator) = part.split_at(part.trim_end_matches(SEPARATORS).len());
-        text + &if may_be_path(value) { anchored(value) } else { value.into() } + separator
+        text + &if may_be_path(value) { absolute(value) } else { value.into() } + separator
     })
 }
 
 /// `None` if there is no command.
-pub(super) fn anchored_command(command: Vec<String>) -> Option<Vec<String>> {
+pub(super) fn absolute_command(command: Vec<String>) -> Option<Vec<String>> {
     let (program, arguments) = command.split_first()?;
     let path = path::absolute(program).ok().filter(|_| program.contains('/'));
     let program = path.map_or(program.clone(), |path| path.display().to_string());
     // In LLVM's checkout, `env clang` still means the program and not the folder.
     let may_be_path = |word: &str| !Path::new(word).is_dir() || which::which(word).is_err();
-    let arguments = arguments.iter().map(|word| anchored_parts(word, may_be_path));
+    let arguments = arguments.iter().map(|word| absolute_parts(word, may_be_path));
     Some([program].into_iter().chain(arguments).collect())
 }
 
-pub(super) fn anchored_flags(flags: Vec<String>) -> Vec<String> {
+pub(super) fn absolute_flags(flags: Vec<String>) -> Vec<String> {
     let previous = [""].into_iter().chain(flags.iter().map(String::as_str));
-    let anchor = |(previous, word): (&str, &String)| {
+    let make_absolute = |(previous, word): (&str, &String)| {
         let mut joinable = FOLDER_FLAGS.iter().chain(&["-B", "-Wl,-L", "-Wl,-L,"]).rev();
         match joinable.find_map(|flag| Some((flag, word.strip_prefix(flag)?))) {
-            Some((flag, folder)) => format!("{flag}{}", anchored(folder)),
-            None if FOLDER_FLAGS.contains(&previous) => anchored(word),
+            Some((flag, folder)) => format!("{flag}{}", absolute(folder)),
+            None if FOLDER_FLAGS.contains(&previous) => absolute(word),
             // A macro's value and a library's own name are no paths, whatever they look like.
             None if previous == "-D" || word.starts_with("-D") || word.contains("soname") => {
                 word.clone()
             }
-            None => anchored_parts(word, |part| part.contains(['/', '.'])),
+            None => absolute_parts(word, |part| part.contains(['/', '.'])),
         }
     };
-    previous.zip(&flags).map(anchor).collect()
+    previous.zip(&flags).map(make_absolute).collect()
 }
 
 /// The flags, with those that a driver only hands on to the linker taken out of their wrapping.

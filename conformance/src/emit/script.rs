@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Formatter, from_fn};
 
-use shell_words::{join, quote};
+use itertools::Itertools;
 
 use super::tools::{Invocation, Tools};
 use super::{CANNOT_RUN, EXPECTED, Project};
+use crate::scenario::APP;
 
 pub(super) const OBSERVED: &str = "trace.txt";
 pub(super) const ERRORS: &str = "errors.txt";
@@ -23,7 +24,7 @@ pub(super) fn script(project: &Project, tools: &Tools, support: Option<&str>) ->
         function(f, "compile", &tools.compiler)?;
         function(f, "link", &tools.linker)?;
         build(f, project, support)?;
-        run(f, project.image_files.executable(), tools)
+        run(f, tools)
     });
     text.to_string()
 }
@@ -44,23 +45,23 @@ fn build(f: &mut Formatter, project: &Project, support: Option<&str>) -> fmt::Re
             let include = support.into_iter().flat_map(|folder| ["-iquote", folder]);
             let source = place(&object.source);
             let arguments = include.chain(object.flags.iter().copied()).chain([&*source]);
-            writeln!(f, "compile {} -o {}", join(arguments), quote(&object.output))?;
+            writeln!(f, "compile {} -o {}", join(arguments), join([&object.output]))?;
         }
         let arguments = link.flags().map(String::from).chain(link.inputs().map(place));
-        writeln!(f, "link {} -o {}\n", join(arguments), quote(&link.output))?;
+        writeln!(f, "link {} -o {}\n", join(arguments), join([&link.output]))?;
     }
     Ok(())
 }
 
-fn run(f: &mut Formatter, executable: &str, tools: &Tools) -> fmt::Result {
-    let executable = format!("./{executable}");
+fn run(f: &mut Formatter, tools: &Tools) -> fmt::Result {
+    let executable = format!("./{APP}");
     if !tools.can_run() {
         writeln!(f, "if [ \"$(uname)\" != Darwin ]; then")?;
         writeln!(f, "    echo 'Built. It runs only on macOS.' >&2\n    exit 2\nfi\n")?;
     }
     // An interpreter that misses its script may end with any status.
     for file in tools.runner.iter().filter(|word| std::path::Path::new(word).is_file()) {
-        writeln!(f, "ls {} > /dev/null || exit 2", quote(file))?;
+        writeln!(f, "ls {} > /dev/null || exit 2", join([file]))?;
     }
     writeln!(f, "export UBSAN_OPTIONS=\"halt_on_error=1:$UBSAN_OPTIONS\"")?;
     writeln!(f, "{} > {OBSERVED} 2> {ERRORS}", join(tools.runner.iter().chain([&executable])))?;
@@ -74,4 +75,9 @@ fn run(f: &mut Formatter, executable: &str, tools: &Tools) -> fmt::Result {
     writeln!(f, "case $status in 126 | 127) exit 2 ;; esac")?;
     writeln!(f, "grep -qF '{}' {ERRORS} && exit 2\n", CANNOT_RUN.join("\n"))?;
     writeln!(f, "diff -u {EXPECTED} {OBSERVED} >&2 && [ $status = 0 ]")
+}
+
+fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |word: &str| shlex::try_quote(word).expect("no argument has a NUL").into_owned();
+    words.into_iter().map(|word| quote(word.as_ref())).join(" ")
 }

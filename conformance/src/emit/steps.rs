@@ -69,14 +69,14 @@ impl<'a> Steps<'a> {
         Ok(())
     }
 
-    /// One statement. Only a program that needs them catches exceptions or has gates.
+    /// One statement. Only a program that needs them catches exceptions or has sync points.
     pub(super) fn statement(&self, op: Op, owner: Owner) -> String {
         let mut text = self.expression(op, owner);
         if self.throws && owner != Owner::Method {
             text = format!("CATCH({text})");
         }
         if self.has_threads {
-            text = format!("GATED({text})");
+            text = format!("THEN_SYNC({text})");
         }
         text + ";"
     }

@@ -1,9 +1,8 @@
 //! Any number of scenarios as one folder, in which each is a program and a test.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::names::LONGEST_STEM;
+use super::names::Stems;
 use super::tools::Tools;
 use super::{File, Project, cmake};
 use crate::scenario::program::Program;
@@ -60,17 +59,10 @@ impl Suite {
         tools: &Tools,
     ) -> Result<Suite, ScenarioError> {
         let (mut files, mut outputs, mut tests) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut counts, support) =
-            (FxHashMap::default(), (layout == Layout::Folders).then_some(".."));
+        let (mut names, support) = (Stems::default(), (layout == Layout::Folders).then_some(".."));
         for &Case { ref name, ref scenario, ref expected, is_known_failure } in cases {
             let project = Project::new(&Program::resolve(scenario)?, tools);
-            let name = plain(name);
-            // Some file systems ignore case.
-            let name =
-                match counts.entry(name.to_lowercase()).and_modify(|it| *it += 1).or_insert(1) {
-                    1 => name,
-                    number => format!("{name}_{number}"),
-                };
+            let name = names.claim_with(&plain(name), '_');
             let test = Test { name, project, is_known_failure, layout };
             let own = test.project.files(tools, expected, support).into_iter();
             files.extend(own.map(|file| File { name: test.place(&file.name), ..file }));
@@ -89,7 +81,5 @@ impl Suite {
 /// Its ASCII letters and digits, with a hyphen for each run of other characters.
 fn plain(name: &str) -> String {
     let words = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
-    let mut name = words.pad_using(1, |_| "scenario").join("-");
-    name.truncate(LONGEST_STEM);
-    name
+    words.pad_using(1, |_| "scenario").join("-")
 }

@@ -1,4 +1,4 @@
-//! A preset with the user's choices applied: the commands that compile, link and run.
+//! A preset with the user's overrides applied: the commands that compile, link and run.
 
 use std::path::{self, PathBuf};
 
@@ -11,7 +11,7 @@ use super::presets::{Format, Preset};
 
 /// What the user gave. An empty command means the preset's.
 #[derive(Default)]
-pub(crate) struct Choices {
+pub(crate) struct Overrides {
     pub(crate) cc: Vec<String>,
     pub(crate) cflags: Vec<String>,
     pub(crate) ld: Vec<String>,
@@ -44,10 +44,10 @@ pub(crate) struct Invocation {
 
 impl Tools {
     /// Fails if a folder in the flags is not there, or has none of the libraries.
-    pub(crate) fn new(preset: &'static Preset, choices: Choices) -> Result<Tools> {
-        let Choices { cc, cflags, ld, ldflags, runner, shim } = choices;
-        let [mut cflags, ldflags] = [cflags, ldflags].map(paths::anchored_flags);
-        let [cc, ld, runner] = [cc, ld, runner].map(paths::anchored_command);
+    pub(crate) fn new(preset: &'static Preset, overrides: Overrides) -> Result<Tools> {
+        let Overrides { cc, cflags, ld, ldflags, runner, shim } = overrides;
+        let [mut cflags, ldflags] = [cflags, ldflags].map(paths::absolute_flags);
+        let [cc, ld, runner] = [cc, ld, runner].map(paths::absolute_command);
         let cc = cc.or_else(|| installed(preset.compilers)).unwrap_or_default();
         let ld = ld.or_else(|| installed(preset.linkers)).unwrap_or(cc.clone());
         paths::ensure_folders(&cflags)?;

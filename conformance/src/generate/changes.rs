@@ -10,8 +10,9 @@
 
 use itertools::Itertools;
 
-use super::dice::Dice;
+use super::directed::{SIGNS, both_signs, load};
 use super::order;
+use super::rng::Rng;
 use super::vocabulary::{CATEGORIES, name};
 use crate::scenario::{APP, Feature, Method, MethodRef, Scenario, Sign, Step, Unit};
 
@@ -68,7 +69,6 @@ const FAMILY: [(&str, Option<&str>); 9] = [
     ("Far", Some("Middle")),
 ];
 
-const SIGNS: [Sign; 2] = [Sign::Instance, Sign::Class];
 const PLUGIN: &str = "Plugin";
 
 /// Program `number` of a seed. They go through every change at every moment, round after round.
@@ -79,27 +79,27 @@ pub(crate) fn scenario(seed: u64, number: u64, features: &[Feature]) -> Scenario
     let pairs = (changes.len() * MOMENTS.len()) as u64;
     let (round, pair) = (number / pairs, (number % pairs) as usize);
     let mut program = Program {
-        dice: Dice::new(seed.rotate_left(32) ^ 1, number),
+        rng: Rng::new(seed.rotate_left(32) ^ 1, number),
         change: changes[pair % changes.len()],
         moment: MOMENTS[pair / changes.len()],
-        turn: (round.wrapping_add(seed) % 6) as usize,
+        variant: (round.wrapping_add(seed) % 6) as usize,
         features,
         scenario: Scenario::default(),
     };
     program.define_classes();
     program.write_steps();
-    if program.dice.chance(25) {
-        order::arrange(&mut program.dice, &mut program.scenario.units);
+    if program.rng.chance(25) {
+        order::arrange(&mut program.rng, &mut program.scenario.units);
     }
     program.scenario
 }
 
 struct Program<'a> {
-    dice: Dice,
+    rng: Rng,
     change: Change,
     moment: Moment,
     /// Counts the rounds from 0 to 5, for the choices that must not be left to chance.
-    turn: usize,
+    variant: usize,
     features: &'a [Feature],
     scenario: Scenario,
 }
@@ -113,8 +113,8 @@ impl Program<'_> {
             Change::LateAndNew => None,
             Change::LateOverInherited => Some("Base"),
             Change::LateOverOwn | Change::Exchange => Some("Target"),
-            Change::Add => [Some("Base"), None, Some("Base"), Some("Target")][self.turn % 4],
-            Change::Replace => [Some("Target"), Some("Base")][self.turn % 2],
+            Change::Add => [Some("Base"), None, Some("Base"), Some("Target")][self.variant % 4],
+            Change::Replace => [Some("Target"), Some("Base")][self.variant % 2],
         };
         owner.into_iter().for_each(|class| self.class(class).methods.extend(both_signs("run")));
         if self.is_late() {
@@ -130,8 +130,8 @@ impl Program<'_> {
         }
 
         // Runtimes change their ways past some depth, and past some number of method lists.
-        if self.dice.chance(4) {
-            for number in 1..=self.dice.one_of(&[8, 34]) {
+        if self.rng.chance(4) {
+            for number in 1..=self.rng.one_of(&[8, 34]) {
                 let (class, above) =
                     (format!("Middle{number}"), self.class("Far").superclass.clone());
                 self.define(&class, above.as_deref());
@@ -141,11 +141,10 @@ impl Program<'_> {
             let far = self.scenario.units.remove(FAMILY.len() - 1);
             self.insert_class(far);
         }
-        if self.dice.chance(12) {
-            let load = Method::new(Sign::Class, "load");
-            self.class("Target").methods.push(load.clone());
-            for number in 0..self.dice.one_of(&[9, 9, 17]) {
-                let methods = [both_signs(&format!("extra{number}")), vec![load.clone()]].concat();
+        if self.rng.chance(12) {
+            self.class("Target").methods.push(load());
+            for number in 0..self.rng.one_of(&[9, 9, 17]) {
+                let methods = [both_signs(&format!("extra{number}")), vec![load()]].concat();
                 self.scenario
                     .units
                     .push(Unit { methods, ..Unit::category("Target", name(CATEGORIES, number)) });
@@ -159,33 +158,33 @@ impl Program<'_> {
             Moment::BeforeAnyMessage => before = change,
             Moment::WithWarmCaches => {
                 // Every other round warms all but the two siblings of `Busy` that stay unused.
-                let chance = [100, 50][self.turn % 2];
+                let chance = [100, 50][self.variant % 2];
                 let places = ["Busy", "Target", "Near", "Far", "Peer"].into_iter();
-                let warm = places.filter(|&it| it == "Busy" || self.dice.chance(chance));
+                let warm = places.filter(|&it| it == "Busy" || self.rng.chance(chance));
                 before = warm.flat_map(probes).chain(change).collect();
             }
             Moment::InsideLoad => {
                 let body = self.around(change, "Target");
-                let methods = vec![Method { body, ..Method::new(Sign::Class, "load") }];
-                let class = ["Target", "Base", "Far"][self.turn % 3];
+                let methods = vec![Method { body, ..load() }];
+                let class = ["Target", "Base", "Far"][self.variant % 3];
                 self.scenario.units.push(Unit { methods, ..Unit::category(class, "Loader") });
             }
             Moment::InsideInitializeOf(owner) => {
                 self.initialize(owner, change);
-                if owner == "Near" && self.turn.is_multiple_of(2) {
+                if owner == "Near" && self.variant.is_multiple_of(2) {
                     before.extend(probes("Busy"));
                 }
                 // The message that sets `+initialize` off must see the change too.
-                let receiver =
-                    [if owner == "Near" { owner } else { "Target" }, "Near", "Far"][self.turn / 2];
-                before.push(Step::Send(MethodRef::new(SIGNS[self.turn % 2], receiver, "run")));
+                let receiver = [if owner == "Near" { owner } else { "Target" }, "Near", "Far"]
+                    [self.variant / 2];
+                before.push(Step::Send(MethodRef::new(SIGNS[self.variant % 2], receiver, "run")));
             }
         }
 
         let mut places = ["Target", "Near", "Far", "Busy", "Idle", "Spare", "Base", "Peer"];
-        self.dice.shuffle(&mut places);
+        self.rng.shuffle(&mut places);
         let after = places.into_iter().flat_map(probes).collect_vec();
-        let by_threads = self.ask_from_threads(self.turn.is_multiple_of(2));
+        let by_threads = self.ask_from_threads(self.variant.is_multiple_of(2));
         let other_side =
             (self.change == Change::Exchange).then(|| sends("Far", "walk", Step::Send));
         self.scenario.main = [before, by_threads, after, other_side.unwrap_or_default()].concat();
@@ -207,7 +206,7 @@ impl Program<'_> {
 
     fn initialize(&mut self, owner: &'static str, change: Vec<Step>) {
         let mut body = self.around(change, owner);
-        if self.features.contains(&Feature::Exceptions) && self.dice.chance(10) {
+        if self.features.contains(&Feature::Exceptions) && self.rng.chance(10) {
             body.push(Step::Throw);
         }
         self.class(owner).methods.push(Method { body, ..Method::new(Sign::Class, "initialize") });
@@ -220,29 +219,25 @@ impl Program<'_> {
     /// The change, in a body that may probe before and after it, also from other threads.
     fn around(&mut self, change: Vec<Step>, owner: &'static str) -> Vec<Step> {
         let mut some_probes = |chance| {
-            let is_probing = self.dice.chance(chance);
+            let is_probing = self.rng.chance(chance);
             let places = ["Target", "Near", "Far", "Busy"].into_iter();
-            places.filter(|_| is_probing && self.dice.chance(60)).flat_map(probes).collect_vec()
+            places.filter(|_| is_probing && self.rng.chance(60)).flat_map(probes).collect_vec()
         };
         let (mut before, mut after) = (some_probes(35), some_probes(50));
-        if self.features.contains(&Feature::Threads) && self.dice.chance(50) {
+        if self.features.contains(&Feature::Threads) && self.rng.chance(50) {
             // No two threads may race to initialize a class. So each asks one that has been
             // messaged, or one that no other needs and whose superclass has been.
-            let steps = if self.dice.chance(50) { &mut before } else { &mut after };
-            if self.moment == Moment::InsideLoad || (owner == "Base" && self.dice.chance(50)) {
+            let steps = if self.rng.chance(50) { &mut before } else { &mut after };
+            if self.moment == Moment::InsideLoad || (owner == "Base" && self.rng.chance(50)) {
                 steps.extend(probes("Target"));
             }
             let has_target = owner != "Base" || steps.contains(&probes("Target")[0]);
             let asked = if has_target && owner == "Base" { "Target" } else { owner };
             steps.extend(sends(asked, "run", Step::Thread));
             for (class, superclass) in [("Worker", Some("Target")), ("Loner", None)] {
-                if (has_target || superclass.is_none()) && self.dice.chance(50) {
+                if (has_target || superclass.is_none()) && self.rng.chance(50) {
                     self.define(class, superclass);
-                    steps.push(Step::Thread(MethodRef::new(
-                        self.dice.one_of(&SIGNS),
-                        class,
-                        "run",
-                    )));
+                    steps.push(Step::Thread(MethodRef::new(self.rng.one_of(&SIGNS), class, "run")));
                 }
             }
         }
@@ -279,10 +274,6 @@ impl Program<'_> {
     fn class(&mut self, name: &str) -> &mut Unit {
         self.scenario.units.iter_mut().find(|unit| unit.class == name).expect("it is defined")
     }
-}
-
-fn both_signs(selector: &str) -> Vec<Method> {
-    SIGNS.map(|sign| Method::new(sign, selector)).into()
 }
 
 fn sends(class: &str, selector: &str, step: fn(MethodRef) -> Step) -> Vec<Step> {

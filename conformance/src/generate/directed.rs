@@ -1,6 +1,6 @@
 //! The programs that each aim at one weak spot of runtimes.
 
-use super::dice::Dice;
+use super::rng::Rng;
 use super::{changes, lookalikes, passes, pending_loads, sizes};
 use crate::scenario::{Feature, Method, MethodRef, Name, Scenario, Sign, Step};
 
@@ -9,18 +9,18 @@ pub(super) const SIGNS: [Sign; 2] = [Sign::Instance, Sign::Class];
 /// Program `number` of a seed. Nine in ten probe a change. Any 240 in a row have every change at
 /// every moment, each kind of long list twice, eight hard link orders and six sets of lookalikes.
 pub(crate) fn directed(seed: u64, number: u64, features: &[Feature]) -> Scenario {
-    let (dice, other) = (&mut Dice::new(seed ^ 3, !number), number / 10);
+    let (rng, other) = (&mut Rng::new(seed ^ 3, !number), number / 10);
     let (round, place) = (other / 12, other % 12);
     let mut scenario = match (number % 10, place) {
-        (9, 0..5) => sizes::scenario(dice, place as usize, round),
-        (9, 5..9) => pending_loads::scenario(dice, place - 5),
-        (9, _) => lookalikes::scenario(dice, round * 3 + place),
-        _ => passes::probe_further(dice, changes::scenario(seed, number - other, features)),
+        (9, 0..5) => sizes::scenario(rng, place as usize, round),
+        (9, 5..9) => pending_loads::scenario(rng, place - 5),
+        (9, _) => lookalikes::scenario(rng, round * 3 + place),
+        _ => passes::probe_further(rng, changes::scenario(seed, number - other, features)),
     };
     let unsupported = Feature::OPTIONAL.iter().copied().filter(|it| !features.contains(it));
     scenario.remove_features(&unsupported.collect::<Vec<_>>());
-    if features.contains(&Feature::RuntimeClasses) && number % 10 != 9 && dice.chance(30) {
-        passes::make_empty_classes_at_run_time(dice, &mut scenario);
+    if features.contains(&Feature::RuntimeClasses) && number % 10 != 9 && rng.chance(30) {
+        passes::make_empty_classes_at_run_time(rng, &mut scenario);
     }
     scenario
 }
@@ -31,4 +31,8 @@ pub(super) fn send(sign: Sign, class: &Name, selector: impl Into<Name>) -> Step 
 
 pub(super) fn load() -> Method {
     Method::new(Sign::Class, "load")
+}
+
+pub(super) fn both_signs(selector: &str) -> Vec<Method> {
+    SIGNS.map(|sign| Method::new(sign, selector)).into()
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::dice::Dice;
 use super::plan::{Hierarchy, Plan};
+use super::rng::Rng;
 use super::vocabulary::{
     self, CATEGORIES, CLASSES, LIBRARIES, PLUGINS, PROPERTIES, PROTOCOLS, Selector, name,
 };
@@ -18,7 +18,7 @@ pub(super) struct Layout {
     pub(super) app: usize,
     /// The root, then each class after its superclass.
     pub(super) classes: Vec<Class>,
-    pub(super) units: Vec<Placed>,
+    pub(super) units: Vec<PlacedUnit>,
     pub(super) selectors: Vec<Selector>,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Class {
     stored: u32,
 }
 
-pub(super) struct Placed {
+pub(super) struct PlacedUnit {
     pub(super) unit: Unit,
     pub(super) class: usize,
     pub(super) image: usize,
@@ -54,10 +54,10 @@ impl Class {
 }
 
 impl Layout {
-    pub(super) fn draw(dice: &mut Dice, plan: &Plan) -> Layout {
+    pub(super) fn draw(rng: &mut Rng, plan: &Plan) -> Layout {
         let root =
             Class { name: Name::new_static(ROOT), subclasses: Vec::new(), image: None, stored: 0 };
-        let selectors = vocabulary::selectors(dice, plan);
+        let selectors = vocabulary::selectors(rng, plan);
         let mut layout = Layout {
             images: Vec::new(),
             app: plan.libraries,
@@ -66,22 +66,22 @@ impl Layout {
             selectors,
         };
         for _ in 0..=plan.libraries + plan.plugins {
-            layout.add_image(dice);
+            layout.add_image(rng);
         }
         for _ in 0..plan.classes {
-            layout.add_class(dice, plan);
+            layout.add_class(rng, plan);
         }
-        let crowded = dice.between(1..=plan.classes);
+        let crowded = rng.between(1..=plan.classes);
         let mut counts = vec![0; layout.classes.len()];
         for _ in 0..plan.categories {
-            let class = if dice.chance(plan.on_root) {
+            let class = if rng.chance(plan.on_root) {
                 0
-            } else if dice.chance(plan.crowding) {
+            } else if rng.chance(plan.crowding) {
                 crowded
             } else {
-                dice.between(1..=plan.classes)
+                rng.between(1..=plan.classes)
             };
-            layout.add_category(dice, plan, class, counts[class]);
+            layout.add_category(rng, plan, class, counts[class]);
             counts[class] += 1;
         }
         layout
@@ -108,14 +108,12 @@ impl Layout {
             .collect()
     }
 
-    fn add_image(&mut self, dice: &mut Dice) {
+    fn add_image(&mut self, rng: &mut Rng) {
         let index = self.images.len();
         let mut links: Vec<usize> = (0..index)
-            .filter(|&link| {
-                dice.chance(if index == self.app || link == self.app { 75 } else { 35 })
-            })
+            .filter(|&link| rng.chance(if index == self.app || link == self.app { 75 } else { 35 }))
             .collect();
-        dice.shuffle(&mut links);
+        rng.shuffle(&mut links);
         let name = match index.checked_sub(self.app) {
             None => name(LIBRARIES, index),
             Some(0) => Name::new_static(APP),
@@ -125,24 +123,24 @@ impl Layout {
         self.images.push(Image { name, links, sees });
     }
 
-    fn add_class(&mut self, dice: &mut Dice, plan: &Plan) {
+    fn add_class(&mut self, rng: &mut Rng, plan: &Plan) {
         let class = self.classes.len();
         let superclass = match plan.hierarchy {
-            Hierarchy::Forest => dice.below(class),
+            Hierarchy::Forest => rng.below(class),
             Hierarchy::Chain => class - 1,
             Hierarchy::Fan => usize::from(class > 1),
         };
         let image = match self.classes[superclass].image {
-            None if dice.chance(80) => dice.between(0..=self.app),
-            Some(image) if dice.chance(50) => image,
-            _ => self.image_extending(dice, plan, superclass),
+            None if rng.chance(80) => rng.between(0..=self.app),
+            Some(image) if rng.chance(50) => image,
+            _ => self.image_extending(rng, plan, superclass),
         };
         let mut unit = Unit::class(name(CLASSES, class - 1));
         unit.superclass = (superclass > 0).then(|| self.classes[superclass].name.clone());
 
         let (mut stored, mut adopted) = (self.classes[superclass].stored, 0);
         for members in [&mut unit.members, &mut unit.extension] {
-            *members = draw_members(dice, plan, &mut stored, &mut adopted);
+            *members = draw_members(rng, plan, &mut stored, &mut adopted);
         }
         self.classes.push(Class {
             name: unit.class.clone(),
@@ -151,39 +149,39 @@ impl Layout {
             stored,
         });
         self.classes[superclass].subclasses.push(class);
-        self.add_unit(dice, plan, Placed { unit, class, image, has_namesake: false });
+        self.add_unit(rng, plan, PlacedUnit { unit, class, image, has_namesake: false });
     }
 
-    fn add_category(&mut self, dice: &mut Dice, plan: &Plan, class: usize, number: usize) {
+    fn add_category(&mut self, rng: &mut Rng, plan: &Plan, class: usize, number: usize) {
         let mut unit = Unit::category(self.classes[class].name.clone(), name(CATEGORIES, number));
-        let has_namesake = number > 0 && dice.chance(2);
+        let has_namesake = number > 0 && rng.chance(2);
         if has_namesake
             && let Some(sibling) = self.units.iter_mut().rfind(|placed| placed.class == class)
         {
             sibling.has_namesake = true;
             unit.category = sibling.unit.category.clone();
         }
-        unit.members = draw_members(dice, plan, &mut 0, &mut 0);
-        if dice.chance(plan.members / 3) {
-            unit.methods.push(Method::new(Sign::Instance, dice.one_of(PROPERTIES)));
+        unit.members = draw_members(rng, plan, &mut 0, &mut 0);
+        if rng.chance(plan.members / 3) {
+            unit.methods.push(Method::new(Sign::Instance, rng.one_of(PROPERTIES)));
         }
-        let image = self.image_extending(dice, plan, class);
-        self.add_unit(dice, plan, Placed { unit, class, image, has_namesake });
+        let image = self.image_extending(rng, plan, class);
+        self.add_unit(rng, plan, PlacedUnit { unit, class, image, has_namesake });
     }
 
-    fn image_extending(&self, dice: &mut Dice, plan: &Plan, class: usize) -> usize {
+    fn image_extending(&self, rng: &mut Rng, plan: &Plan, class: usize) -> usize {
         let class = &self.classes[class];
         let home = class.image.unwrap_or(self.app);
         let seeing = (0..self.images.len()).filter(|&image| class.is_in(self.images[image].sees));
-        if dice.chance(plan.cohesion) { home } else { dice.pick(seeing).unwrap_or(home) }
+        if rng.chance(plan.cohesion) { home } else { rng.pick(seeing).unwrap_or(home) }
     }
 
-    fn add_unit(&mut self, dice: &mut Dice, plan: &Plan, mut placed: Placed) {
+    fn add_unit(&mut self, rng: &mut Rng, plan: &Plan, mut placed: PlacedUnit) {
         // The first class has more, so that there is something to inherit.
         let bonus = if self.units.is_empty() { 35 } else { 0 };
         let methods = &mut placed.unit.methods;
         for (selector, chance) in [("load", plan.load), ("initialize", plan.initialize)] {
-            if chance > 0 && dice.chance(chance + bonus) {
+            if chance > 0 && rng.chance(chance + bonus) {
                 methods.push(Method::new(Sign::Class, Name::new_static(selector)));
             }
         }
@@ -191,13 +189,13 @@ impl Layout {
             for sign in [Sign::Class, Sign::Instance] {
                 // The root's instance methods also answer classes.
                 let usual = sign == selector.sign || (placed.class == 0 && sign == Sign::Instance);
-                if dice.chance(if usual { plan.method + bonus } else { plan.method / 6 }) {
+                if rng.chance(if usual { plan.method + bonus } else { plan.method / 6 }) {
                     methods.push(Method::new(sign, selector.name.clone()));
                 }
             }
         }
-        if dice.chance(30) {
-            dice.shuffle(methods);
+        if rng.chance(30) {
+            rng.shuffle(methods);
         }
         placed.unit.image = self.images[placed.image].name.clone();
         self.units.push(placed);
@@ -205,11 +203,11 @@ impl Layout {
 }
 
 /// Avoids the names whose bits are set in `stored` and `adopted`, and sets those that it takes.
-fn draw_members(dice: &mut Dice, plan: &Plan, stored: &mut u32, adopted: &mut u32) -> Members {
+fn draw_members(rng: &mut Rng, plan: &Plan, stored: &mut u32, adopted: &mut u32) -> Members {
     let mut draw = |pool: &[&'static str], taken: &mut u32| {
         let mut names = Vec::new();
-        while names.len() < 3 && dice.chance(plan.members) {
-            let index = dice.below(pool.len());
+        while names.len() < 3 && rng.chance(plan.members) {
+            let index = rng.below(pool.len());
             if *taken >> index & 1 == 1 {
                 break;
             }

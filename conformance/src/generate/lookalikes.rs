@@ -3,8 +3,8 @@
 use itertools::{Itertools, iproduct};
 use smol_str::format_smolstr;
 
-use super::dice::Dice;
 use super::directed::{SIGNS, load, send};
+use super::rng::Rng;
 use crate::scenario::{Method, Name, ROOT, Scenario, Sign, Unit};
 
 /// Each could pass for a special method, by its sign, its beginning or a colon.
@@ -22,7 +22,7 @@ const SELECTORS: [&str; 6] = ["run", "run:", "run::", "runAway", "ruN", "ru"];
 const CLASSES: [&str; 4] = ["Person", "PersonA", "PERSON", "Perso"];
 
 /// The impostors are on classes, on categories and on the root, in turn.
-pub(super) fn scenario(dice: &mut Dice, number: u64) -> Scenario {
+pub(super) fn scenario(rng: &mut Rng, number: u64) -> Scenario {
     let (mut units, mut main) = (Vec::new(), Vec::new());
     // One class has only the impostor, and the next has the real methods beside it.
     for ((sign, selector), has_real) in iproduct!(IMPOSTORS, [false, true]) {
@@ -31,7 +31,7 @@ pub(super) fn scenario(dice: &mut Dice, number: u64) -> Scenario {
         let real =
             [load(), Method::new(Sign::Class, "initialize")].into_iter().filter(|_| has_real);
         let mut methods = real.chain((number % 3 < 2).then(|| impostor.clone())).collect_vec();
-        dice.shuffle(&mut methods);
+        rng.shuffle(&mut methods);
         if number % 3 == 1 {
             units.push(Unit::class(class.clone()));
             units.push(Unit { methods, ..Unit::category(class.clone(), "Part") });
@@ -48,7 +48,7 @@ pub(super) fn scenario(dice: &mut Dice, number: u64) -> Scenario {
     for class in CLASSES.map(Name::new_static) {
         let all = iproduct!(SIGNS, SELECTORS).map(|(sign, selector)| Method::new(sign, selector));
         let (own, added) =
-            all.clone().filter(|_| dice.chance(50)).partition(|it| it.selector.len() % 2 == 0);
+            all.clone().filter(|_| rng.chance(50)).partition(|it| it.selector.len() % 2 == 0);
         units.push(Unit { methods: own, ..Unit::class(class.clone()) });
         units.push(Unit {
             methods: [added, vec![load()]].concat(),

@@ -34,7 +34,6 @@
 //! ```
 
 pub(crate) mod changes;
-mod dice;
 mod directed;
 mod layout;
 mod lookalikes;
@@ -44,6 +43,7 @@ mod parts;
 mod passes;
 mod pending_loads;
 mod plan;
+mod rng;
 mod shape;
 mod sizes;
 mod steps;

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::dice::Dice;
 use super::layout::Layout;
 use super::plan::Plan;
+use super::rng::Rng;
 use super::steps::write_constructor;
 use super::vocabulary::CLASS_PROPERTIES;
 use crate::scenario::{Feature, List, MethodRef, Name, Step};
 
 /// Chances in percent. As in a [`Plan`], each feature is off in some programs and common in others.
-pub(super) struct Mix {
+pub(super) struct FeatureChances {
     /// That a body starts a thread.
     threads: u32,
     /// That a body throws.
@@ -25,15 +25,19 @@ pub(super) struct Mix {
     conforms: u32,
 }
 
-impl Mix {
-    /// Also gives the plan what the features need to show. With no features it throws no dice.
-    pub(super) fn draw(dice: &mut Dice, features: &[Feature], plan: &mut Plan) -> Option<Mix> {
+impl FeatureChances {
+    /// Also gives the plan what the features need to show. With no features it draws no number.
+    pub(super) fn draw(
+        rng: &mut Rng,
+        features: &[Feature],
+        plan: &mut Plan,
+    ) -> Option<FeatureChances> {
         features.iter().find(|it| Feature::OPT_IN.contains(it))?;
         let mut chance = |feature, choices: &[u32]| {
-            let chance = dice.one_of(choices);
+            let chance = rng.one_of(choices);
             if features.contains(&feature) { chance } else { 0 }
         };
-        let mix = Mix {
+        let mix = FeatureChances {
             threads: chance(Feature::Threads, &[0, 0, 0, 40, 70]),
             throws: chance(Feature::Exceptions, &[0, 0, 0, 15, 40]),
             constructors: chance(Feature::Constructors, &[0, 0, 0, 30, 70]),
@@ -52,19 +56,19 @@ impl Mix {
 
     pub(super) fn apply(
         &self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         plan: &Plan,
         layout: &mut Layout,
         main: &mut Vec<Step>,
     ) {
         for index in 0..layout.units.len() {
-            if dice.chance(self.constructors) {
+            if rng.chance(self.constructors) {
                 layout.units[index].unit.constructor =
-                    Some(write_constructor(dice, plan, layout, index));
+                    Some(write_constructor(rng, plan, layout, index));
             }
-            while dice.chance(self.class_properties) {
+            while rng.chance(self.class_properties) {
                 let names = &mut layout.units[index].unit.class_properties;
-                let name = Name::new_static(dice.one_of(CLASS_PROPERTIES));
+                let name = Name::new_static(rng.one_of(CLASS_PROPERTIES));
                 names.extend((!names.contains(&name)).then_some(name));
             }
         }
@@ -72,32 +76,32 @@ impl Mix {
         for placed in layout.units.iter_mut().filter(|placed| !placed.has_namesake) {
             for method in &mut placed.unit.methods {
                 let (is_load, body) = (method.selector == "load", &mut method.body);
-                self.add_and_replace(dice, body);
-                if method.selector == "initialize" && dice.chance(self.threads) {
-                    let selector = selectors[dice.below(selectors.len())].clone();
-                    body.insert(dice.between(0..=body.len()), Step::ThreadSelf(selector));
+                self.add_and_replace(rng, body);
+                if method.selector == "initialize" && rng.chance(self.threads) {
+                    let selector = selectors[rng.below(selectors.len())].clone();
+                    body.insert(rng.between(0..=body.len()), Step::ThreadSelf(selector));
                 }
-                self.echo_on_threads(dice, body, is_load);
-                if !is_load && dice.chance(self.throws) {
-                    body.insert(dice.between(body.len() / 2..=body.len()), Step::Throw);
+                self.repeat_on_threads(rng, body, is_load);
+                if !is_load && rng.chance(self.throws) {
+                    body.insert(rng.between(body.len() / 2..=body.len()), Step::Throw);
                 }
             }
             if let Some(body) = &mut placed.unit.constructor {
-                self.add_and_replace(dice, body);
-                self.echo_on_threads(dice, body, true);
+                self.add_and_replace(rng, body);
+                self.repeat_on_threads(rng, body, true);
             }
         }
-        self.add_and_replace(dice, main);
-        self.ask(dice, layout, main);
+        self.add_and_replace(rng, main);
+        self.ask(rng, layout, main);
     }
 
     /// These stay within a tier of selectors as the exchange did, so the program still ends.
-    fn add_and_replace(&self, dice: &mut Dice, steps: &mut [Step]) {
+    fn add_and_replace(&self, rng: &mut Rng, steps: &mut [Step]) {
         for step in steps {
             if let Step::Exchange(to, from) = step
-                && dice.chance(self.adds)
+                && rng.chance(self.adds)
             {
-                *step = dice.one_of(&[Step::Add, Step::Replace])(to.clone(), from.clone());
+                *step = rng.one_of(&[Step::Add, Step::Replace])(to.clone(), from.clone());
             }
         }
     }
@@ -105,7 +109,7 @@ impl Mix {
     /// A thread repeats a message that the body has just sent. Its receiver has then had
     /// `+initialize`, so no two threads can race to send that, whichever methods win. Where the
     /// body catches exceptions, the first message may have been lost, and so proves nothing.
-    fn echo_on_threads(&self, dice: &mut Dice, body: &mut Vec<Step>, catches: bool) {
+    fn repeat_on_threads(&self, rng: &mut Rng, body: &mut Vec<Step>, catches: bool) {
         if catches && self.throws > 0 {
             return;
         }
@@ -115,21 +119,21 @@ impl Mix {
                 Step::SendSelf(selector) => Step::ThreadSelf(selector.clone()),
                 _ => continue,
             };
-            if dice.chance(self.threads) {
+            if rng.chance(self.threads) {
                 body.insert(index + 1, echo);
             }
         }
     }
 
     /// Follows some of `main`'s steps with a question about a class that they name.
-    fn ask(&self, dice: &mut Dice, layout: &Layout, main: &mut Vec<Step>) {
+    fn ask(&self, rng: &mut Rng, layout: &Layout, main: &mut Vec<Step>) {
         let protocols = layout.units.iter().flat_map(|placed| placed.unit.all_protocols());
         for index in (0..main.len()).rev() {
             let Step::Send(MethodRef { class, .. }) = main[index].clone() else { continue };
-            if dice.chance(self.class_properties) {
+            if rng.chance(self.class_properties) {
                 main.insert(index, Step::List(List::ClassProperties, class));
-            } else if dice.chance(self.conforms)
-                && let Some(protocol) = dice.pick(protocols.clone())
+            } else if rng.chance(self.conforms)
+                && let Some(protocol) = rng.pick(protocols.clone())
             {
                 main.insert(index, Step::Conforms(class, protocol.clone()));
             }

@@ -6,25 +6,25 @@ use std::iter::successors;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::dice::Dice;
+use super::rng::Rng;
 use crate::scenario::{Name, Unit};
 
-pub(super) fn arrange(dice: &mut Dice, units: &mut [Unit]) {
-    match dice.weighted(&[(5, 0), (2, 1), (1, 2), (1, 3), (1, 4)]) {
-        0 => dice.shuffle(units),
+pub(super) fn arrange(rng: &mut Rng, units: &mut [Unit]) {
+    match rng.weighted(&[(5, 0), (2, 1), (1, 2), (1, 3), (1, 4)]) {
+        0 => rng.shuffle(units),
         // As people link: classes as they were, and then the categories.
         1 => {
             units.sort_by_key(Unit::is_category);
             let classes = units.partition_point(|unit| !unit.is_category());
-            dice.shuffle(&mut units[classes..]);
+            rng.shuffle(&mut units[classes..]);
         }
         2 => {
-            dice.shuffle(units);
+            rng.shuffle(units);
             units.sort_by_key(|unit| !unit.is_category());
         }
         3 => units.reverse(),
         _ => {
-            dice.shuffle(units);
+            rng.shuffle(units);
             units.sort_by(|a, b| (&a.class, a.is_category()).cmp(&(&b.class, b.is_category())));
         }
     }
@@ -32,7 +32,7 @@ pub(super) fn arrange(dice: &mut Dice, units: &mut [Unit]) {
 
 /// Each class after its subclasses, so that a runtime must hold them all back, and the categories
 /// anywhere among them.
-pub(super) fn against_the_grain(dice: &mut Dice, units: &mut Vec<Unit>) {
+pub(super) fn deepest_first(rng: &mut Rng, units: &mut Vec<Unit>) {
     let categories = units.extract_if(.., |unit| unit.is_category()).collect_vec();
     let superclasses: FxHashMap<Name, Name> =
         units.iter().filter_map(|it| Some((it.class.clone(), it.superclass.clone()?))).collect();
@@ -40,6 +40,6 @@ pub(super) fn against_the_grain(dice: &mut Dice, units: &mut Vec<Unit>) {
         Reverse(successors(Some(&it.class), |&it| superclasses.get(it)).count())
     });
     for category in categories {
-        units.insert(dice.between(0..=units.len()), category);
+        units.insert(rng.between(0..=units.len()), category);
     }
 }

@@ -4,15 +4,15 @@
 use itertools::Itertools;
 use smol_str::format_smolstr;
 
-use super::dice::Dice;
 use super::directed::{load, send};
+use super::rng::Rng;
 use crate::scenario::{Method, Name, Scenario, Sign, Unit};
 
 /// There are four kinds.
-pub(super) fn scenario(dice: &mut Dice, kind: u64) -> Scenario {
+pub(super) fn scenario(rng: &mut Rng, kind: u64) -> Scenario {
     let families = (0..3).flat_map(|family| match kind {
-        0 | 1 => subclasses_first(dice, family, kind == 1),
-        _ => one_file(dice, family, kind == 3),
+        0 | 1 => subclasses_first(rng, family, kind == 1),
+        _ => one_file(rng, family, kind == 3),
     });
     let units = families.collect_vec();
     let classes = units.iter().filter(|unit| !unit.is_category());
@@ -25,16 +25,16 @@ fn loading(unit: Unit) -> Unit {
 }
 
 /// Several subclasses, their superclass, categories on some of them, and one more class.
-fn subclasses_first(dice: &mut Dice, family: usize, has_early_categories: bool) -> Vec<Unit> {
+fn subclasses_first(rng: &mut Rng, family: usize, has_early_categories: bool) -> Vec<Unit> {
     let base = format_smolstr!("Base{family}");
     let heirs = (0..4 + family).map(|it| format_smolstr!("Heir{family}x{it}")).collect_vec();
     let subclass =
         |name: &Name| Unit { superclass: Some(base.clone()), ..Unit::class(name.clone()) };
     let mut units = heirs.iter().map(subclass).chain([Unit::class(base.clone())]).collect_vec();
-    for (number, heir) in heirs.iter().enumerate().filter(|_| dice.chance(70)).collect_vec() {
+    for (number, heir) in heirs.iter().enumerate().filter(|_| rng.chance(70)).collect_vec() {
         let earliest = if has_early_categories { 0 } else { units.len() };
         units.insert(
-            dice.between(earliest..=units.len()),
+            rng.between(earliest..=units.len()),
             Unit::category(heir.clone(), format!("Part{number}")),
         );
     }
@@ -43,9 +43,9 @@ fn subclasses_first(dice: &mut Dice, family: usize, has_early_categories: bool) 
 }
 
 /// Classes in one file, whose `+load`s message the next, and a category on each.
-fn one_file(dice: &mut Dice, family: usize, is_chain: bool) -> Vec<Unit> {
+fn one_file(rng: &mut Rng, family: usize, is_chain: bool) -> Vec<Unit> {
     let names =
-        (0..dice.between(2..=4)).map(|it| format_smolstr!("Class{family}x{it}")).collect_vec();
+        (0..rng.between(2..=4)).map(|it| format_smolstr!("Class{family}x{it}")).collect_vec();
     let mut units = Vec::new();
     for (index, name) in names.iter().enumerate() {
         let superclass = names.get(index + 1).filter(|_| is_chain).cloned();
@@ -55,7 +55,7 @@ fn one_file(dice: &mut Dice, family: usize, is_chain: bool) -> Vec<Unit> {
             .body
             .extend(names.get(index + 1).map(|next| send(Sign::Class, next, "run")));
         units.push(class);
-        if dice.chance(50) {
+        if rng.chance(50) {
             units.push(loading(Unit { same_file: true, ..Unit::category(name.clone(), "Part") }));
         }
     }

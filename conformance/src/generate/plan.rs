@@ -3,7 +3,7 @@
 //! Each scenario switches some features off and others right up. That reaches states which a
 //! fixed mix would crowd out, and keeps most scenarios small enough to compile quickly.
 
-use super::dice::Dice;
+use super::rng::Rng;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hierarchy {
@@ -15,7 +15,7 @@ pub(super) enum Hierarchy {
 /// The one dimension in which a scenario is large, if any. Runtimes have buffers, caches and
 /// tables that change their ways past 8, 16, 32, 64 and so on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stretch {
+enum Dimension {
     None,
     Depth,
     Classes,
@@ -56,37 +56,37 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn draw(dice: &mut Dice) -> Plan {
-        let (libraries, plugins) = match dice.weighted(&[(3, 0), (2, 1), (3, 2), (3, 3)]) {
+    pub(super) fn draw(rng: &mut Rng) -> Plan {
+        let (libraries, plugins) = match rng.weighted(&[(3, 0), (2, 1), (3, 2), (3, 3)]) {
             0 => (0, 0),
-            1 => (dice.between(1..=4), 0),
-            2 => (0, dice.between(1..=3)),
-            _ => (dice.between(1..=3), dice.between(1..=3)),
+            1 => (rng.between(1..=4), 0),
+            2 => (0, rng.between(1..=3)),
+            _ => (rng.between(1..=3), rng.between(1..=3)),
         };
         Plan {
-            hierarchy: dice.weighted(&[
+            hierarchy: rng.weighted(&[
                 (5, Hierarchy::Forest),
                 (3, Hierarchy::Chain),
                 (1, Hierarchy::Fan),
             ]),
-            classes: dice.between(1..=6),
-            categories: dice.between(0..=5) + libraries + plugins,
+            classes: rng.between(1..=6),
+            categories: rng.between(0..=5) + libraries + plugins,
             libraries,
             plugins,
-            selectors: dice.between(1..=4),
-            main_steps: dice.between(1..=10),
-            crowding: dice.one_of(&[0, 40, 80]),
-            cohesion: dice.one_of(&[0, 30, 60]),
-            on_root: dice.one_of(&[0, 0, 15, 40]),
-            load: dice.one_of(&[0, 30, 60, 90]),
-            initialize: dice.one_of(&[0, 25, 50, 80]),
-            method: dice.one_of(&[25, 50, 80]),
-            class_side: dice.one_of(&[0, 50, 50, 100]),
-            body: dice.one_of(&[0, 25, 50, 70]),
-            members: dice.one_of(&[0, 0, 40, 70]),
-            exchange: dice.one_of(&[0, 0, 12, 30]),
-            reenter: dice.one_of(&[0, 15, 50]),
-            listing: dice.one_of(&[0, 10, 25]),
+            selectors: rng.between(1..=4),
+            main_steps: rng.between(1..=10),
+            crowding: rng.one_of(&[0, 40, 80]),
+            cohesion: rng.one_of(&[0, 30, 60]),
+            on_root: rng.one_of(&[0, 0, 15, 40]),
+            load: rng.one_of(&[0, 30, 60, 90]),
+            initialize: rng.one_of(&[0, 25, 50, 80]),
+            method: rng.one_of(&[25, 50, 80]),
+            class_side: rng.one_of(&[0, 50, 50, 100]),
+            body: rng.one_of(&[0, 25, 50, 70]),
+            members: rng.one_of(&[0, 0, 40, 70]),
+            exchange: rng.one_of(&[0, 0, 12, 30]),
+            reenter: rng.one_of(&[0, 15, 50]),
+            listing: rng.one_of(&[0, 10, 25]),
         }
     }
 
@@ -95,10 +95,10 @@ impl Plan {
         self.body = self.body.min((300 / size) as u32);
     }
 
-    pub(super) fn stretch(&mut self, dice: &mut Dice) {
-        use Stretch::{Categories, Classes, Depth, Images, Selectors, Steps};
-        let stretches = [
-            (76, Stretch::None),
+    pub(super) fn enlarge(&mut self, rng: &mut Rng) {
+        use Dimension::{Categories, Classes, Depth, Images, Selectors, Steps};
+        let dimensions = [
+            (76, Dimension::None),
             (5, Depth),
             (3, Classes),
             (6, Categories),
@@ -106,38 +106,38 @@ impl Plan {
             (3, Images),
             (4, Steps),
         ];
-        let size = match dice.weighted(&[(2, 0), (2, 1), (3, 2), (1, 3)]) {
-            0 => dice.between(9..=20),
-            1 => dice.between(33..=48),
-            2 => dice.between(66..=100),
-            _ => dice.between(130..=300),
+        let size = match rng.weighted(&[(2, 0), (2, 1), (3, 2), (1, 3)]) {
+            0 => rng.between(9..=20),
+            1 => rng.between(33..=48),
+            2 => rng.between(66..=100),
+            _ => rng.between(130..=300),
         };
-        match dice.weighted(&stretches) {
-            Stretch::None => return,
+        match rng.weighted(&dimensions) {
+            Dimension::None => return,
             Depth => {
                 (self.hierarchy, self.classes) = (Hierarchy::Chain, size);
                 self.main_steps += 10;
                 // Sparse methods make lookups climb far.
-                self.method = dice.one_of(&[0, 3, 30]);
-                self.initialize = dice.one_of(&[3, 30, 100]);
-                self.load = dice.one_of(&[3, 30, 100]);
+                self.method = rng.one_of(&[0, 3, 30]);
+                self.initialize = rng.one_of(&[3, 30, 100]);
+                self.load = rng.one_of(&[3, 30, 100]);
             }
             Classes => {
-                self.hierarchy = dice.one_of(&[Hierarchy::Fan, Hierarchy::Fan, Hierarchy::Forest]);
+                self.hierarchy = rng.one_of(&[Hierarchy::Fan, Hierarchy::Fan, Hierarchy::Forest]);
                 (self.classes, self.main_steps) = (size, size.min(60));
-                self.load = dice.one_of(&[30, 100]);
+                self.load = rng.one_of(&[30, 100]);
             }
             Categories => {
                 (self.categories, self.crowding, self.on_root) = (size + 2, 99, 0);
-                (self.classes, self.selectors) = (dice.between(1..=3), dice.between(1..=2));
-                self.method = dice.one_of(&[5, 50, 100, 100]);
-                self.load = dice.one_of(&[0, 30, 100]);
+                (self.classes, self.selectors) = (rng.between(1..=3), rng.between(1..=2));
+                self.method = rng.one_of(&[5, 50, 100, 100]);
+                self.load = rng.one_of(&[0, 30, 100]);
                 self.listing = 25;
             }
             Selectors => (self.selectors, self.main_steps) = (size.min(100), size.min(60)),
             Images => {
                 let images = size.min(24);
-                self.libraries = dice.between(0..=images);
+                self.libraries = rng.between(0..=images);
                 (self.plugins, self.categories) = (images - self.libraries, images * 2);
                 self.main_steps += images;
                 return;
@@ -147,7 +147,7 @@ impl Plan {
                 return;
             }
         }
-        self.cohesion = dice.one_of(&[50, 97, 100]);
+        self.cohesion = rng.one_of(&[50, 97, 100]);
         self.limit_bodies(size);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::dice::Dice;
 use super::plan::Plan;
+use super::rng::Rng;
 use crate::scenario::Feature;
 
 /// The most libraries, and the most plugins: a set of images is one machine word.
@@ -54,8 +54,8 @@ impl Shape {
         Shape { features: features.to_vec(), ..self }
     }
 
-    pub(super) fn plan(&self, dice: &mut Dice) -> Plan {
-        let mut plan = Plan::draw(dice);
+    pub(super) fn plan(&self, rng: &mut Rng) -> Plan {
+        let mut plan = Plan::draw(rng);
         let sizes = [
             (&self.classes, &mut plan.classes, 1..=usize::MAX),
             (&self.categories, &mut plan.categories, 0..=usize::MAX),
@@ -67,13 +67,13 @@ impl Shape {
         for (wanted, size, possible) in sizes {
             let Some(wanted) = wanted else { continue };
             let wanted = *wanted.start()..=*wanted.end().max(wanted.start());
-            *size = dice.between(wanted).clamp(*possible.start(), *possible.end());
+            *size = rng.between(wanted).clamp(*possible.start(), *possible.end());
             is_sized = true;
         }
         if is_sized {
             plan.limit_bodies(plan.classes.max(plan.categories));
         } else {
-            plan.stretch(dice);
+            plan.enlarge(rng);
         }
         plan
     }

@@ -4,8 +4,8 @@
 use itertools::{Itertools, iproduct};
 use smol_str::format_smolstr;
 
-use super::dice::Dice;
-use super::directed::{SIGNS, load, send};
+use super::directed::{SIGNS, both_signs, load, send};
+use super::rng::Rng;
 use crate::scenario::{APP, List, Method, MethodRef, Name, Scenario, Sign, Step, Unit};
 
 const BASE: Name = Name::new_static("Base");
@@ -13,18 +13,18 @@ const HEIR: Name = Name::new_static("Heir");
 const PLUGIN: Name = Name::new_static("Plugin");
 
 /// Draws a program whose list has this size.
-type Draw = fn(&mut Dice, usize) -> Scenario;
+type Draw = fn(&mut Rng, usize) -> Scenario;
 
 /// Each kind of list, with the largest power of two that it passes.
 const LISTS: [(Draw, usize); 5] =
     [(categories, 64), (selectors, 256), (subclasses, 64), (pending_loads, 128), (images, 16)];
 
 /// In every other round the list has its largest size.
-pub(super) fn scenario(dice: &mut Dice, list: usize, round: u64) -> Scenario {
+pub(super) fn scenario(rng: &mut Rng, list: usize, round: u64) -> Scenario {
     let (draw, largest) = LISTS[list];
-    let power = if round.is_multiple_of(2) { largest } else { largest >> dice.between(1..=3) };
-    let size = power + dice.between(1..=3);
-    let mut scenario = draw(dice, size);
+    let power = if round.is_multiple_of(2) { largest } else { largest >> rng.between(1..=3) };
+    let size = power + rng.between(1..=3);
+    let mut scenario = draw(rng, size);
     // That spares a compiler most of its work.
     scenario.units.iter_mut().enumerate().for_each(|(index, unit)| unit.same_file = index % 16 > 0);
     scenario
@@ -34,18 +34,14 @@ fn subclass(name: Name) -> Unit {
     Unit { superclass: Some(BASE), ..Unit::class(name) }
 }
 
-fn methods(selector: &str) -> Vec<Method> {
-    SIGNS.map(|sign| Method::new(sign, selector)).into()
-}
-
 /// Categories on one class, each with every kind of member and a constructor.
-fn categories(_: &mut Dice, count: usize) -> Scenario {
+fn categories(_: &mut Rng, count: usize) -> Scenario {
     let (mut units, mut main) = (vec![Unit::class(BASE)], Vec::new());
     for number in 0..count {
         let [own, property, protocol] =
             ["own", "value", "Protocol"].map(|it| format_smolstr!("{it}{number}"));
         let mut category = Unit::category(BASE, format!("Part{number}"));
-        category.methods = [methods(&own), methods("run")].concat();
+        category.methods = [both_signs(&own), both_signs("run")].concat();
         category.class_properties.push(format_smolstr!("shared{number}"));
         category.members.properties.push(property);
         category.members.protocols.push(protocol.clone());
@@ -65,8 +61,8 @@ fn categories(_: &mut Dice, count: usize) -> Scenario {
 }
 
 /// Selectors that a subclass inherits and partly overrides, and as many that come to them late.
-fn selectors(dice: &mut Dice, count: usize) -> Scenario {
-    let sign = dice.one_of(&SIGNS);
+fn selectors(rng: &mut Rng, count: usize) -> Scenario {
+    let sign = rng.one_of(&SIGNS);
     let [early, late] = ["early", "late"]
         .map(|it| (0..count).map(|n| Method::new(sign, format!("{it}{n}"))).collect_vec());
     let probes = |methods: &[Method]| {
@@ -85,26 +81,26 @@ fn selectors(dice: &mut Dice, count: usize) -> Scenario {
 
 /// Subclasses of one class, side by side and in a chain, which have all been initialized when a
 /// category comes to it.
-fn subclasses(dice: &mut Dice, count: usize) -> Scenario {
-    let (sign, names) = (dice.one_of(&SIGNS), (0..count).map(|it| format_smolstr!("Heir{it}")));
+fn subclasses(rng: &mut Rng, count: usize) -> Scenario {
+    let (sign, names) = (rng.one_of(&SIGNS), (0..count).map(|it| format_smolstr!("Heir{it}")));
     let chain = (0..=count).map(|it| format_smolstr!("Link{it}")).collect_vec();
     let receivers = || chain.iter().rev().cloned().chain(names.clone());
     let probes = |selector| receivers().map(|class| send(sign, &class, selector)).collect_vec();
     let main = [probes("run"), vec![Step::Dlopen(PLUGIN)], probes("late")].concat();
     let initialize = vec![Method::new(Sign::Class, "initialize")];
-    let base = [methods("run"), initialize.clone()].concat();
+    let base = [both_signs("run"), initialize.clone()].concat();
     let mut units = vec![Unit { methods: base, ..Unit::class(BASE) }];
     for (superclass, class) in [&BASE].into_iter().chain(&chain).tuple_windows() {
         units.push(Unit { superclass: Some(superclass.clone()), ..Unit::class(class.clone()) });
     }
     units[chain.len()].methods = initialize;
     units.extend(names.map(subclass));
-    units.push(Unit { methods: methods("late"), image: PLUGIN, ..Unit::category(BASE, "Late") });
+    units.push(Unit { methods: both_signs("late"), image: PLUGIN, ..Unit::category(BASE, "Late") });
     Scenario { links: [(PLUGIN, vec![APP.into()])].into(), ..Scenario::new(units, main) }
 }
 
 /// The `+load`s of subclasses and of categories, which must all wait for their class's.
-fn pending_loads(_: &mut Dice, count: usize) -> Scenario {
+fn pending_loads(_: &mut Rng, count: usize) -> Scenario {
     let heirs = (0..count).map(|it| subclass(format_smolstr!("Heir{it}")));
     let categories = (0..count).map(|it| Unit::category(BASE, format!("Part{it}")));
     let units = heirs.chain(categories).chain([Unit::class(BASE)]);
@@ -112,7 +108,7 @@ fn pending_loads(_: &mut Dice, count: usize) -> Scenario {
 }
 
 /// Images that load together, each with a class and a category.
-fn images(_: &mut Dice, count: usize) -> Scenario {
+fn images(_: &mut Rng, count: usize) -> Scenario {
     let names = (0..count).map(|it| format_smolstr!("Kit{it}")).collect_vec();
     let mut scenario =
         Scenario::new(vec![Unit { image: "Core".into(), ..Unit::class(BASE) }], Vec::new());
@@ -121,7 +117,8 @@ fn images(_: &mut Dice, count: usize) -> Scenario {
             if is_category { Unit::category(BASE, name.clone()) } else { subclass(name.clone()) },
             format!("from{name}"),
         );
-        let methods = [vec![load()], if is_category { methods(&own) } else { Vec::new() }].concat();
+        let methods =
+            [vec![load()], if is_category { both_signs(&own) } else { Vec::new() }].concat();
         scenario.units.push(Unit { methods, image: name.clone(), ..unit });
         scenario.main.push(send(SIGNS[usize::from(is_category)], name, own));
         scenario.links.insert(name.clone(), vec!["Core".into()]);

@@ -1,18 +1,18 @@
 //! Bodies and `main`. Steps aim at methods that exist, and return to those that have changed.
 
-use super::dice::Dice;
-use super::layout::{ImageSet, Layout, Placed};
+use super::layout::{ImageSet, Layout, PlacedUnit};
 use super::plan::Plan;
+use super::rng::Rng;
 use super::vocabulary::{PROPERTIES, Selector, TOP_TIER};
 use crate::scenario::{List, MethodRef, Name, Sign, Step};
 
-pub(super) fn write_bodies(dice: &mut Dice, plan: &Plan, layout: &mut Layout) {
+pub(super) fn write_bodies(rng: &mut Rng, plan: &Plan, layout: &mut Layout) {
     for unit in 0..layout.units.len() {
         for method in 0..layout.units[unit].unit.methods.len() {
-            if dice.chance(plan.body) && !layout.units[unit].has_namesake {
+            if rng.chance(plan.body) && !layout.units[unit].has_namesake {
                 let placed = &layout.units[unit];
                 let mut writer =
-                    Writer { dice, plan, layout, visible: layout.images[placed.image].sees };
+                    Writer { rng, plan, layout, visible: layout.images[placed.image].sees };
                 layout.units[unit].unit.methods[method].body =
                     writer.body(placed, &placed.unit.methods[method].selector);
             }
@@ -22,35 +22,35 @@ pub(super) fn write_bodies(dice: &mut Dice, plan: &Plan, layout: &mut Layout) {
 
 /// The steps of a `+load`, without those that need `self`.
 pub(super) fn write_constructor(
-    dice: &mut Dice,
+    rng: &mut Rng,
     plan: &Plan,
     layout: &Layout,
     unit: usize,
 ) -> Vec<Step> {
     let placed = &layout.units[unit];
-    if placed.has_namesake || !dice.chance(plan.body) {
+    if placed.has_namesake || !rng.chance(plan.body) {
         return Vec::new();
     }
-    let mut writer = Writer { dice, plan, layout, visible: layout.images[placed.image].sees };
+    let mut writer = Writer { rng, plan, layout, visible: layout.images[placed.image].sees };
     let mut steps = writer.body(placed, &Name::new_static("load"));
     steps.retain(|step| !matches!(step, Step::SendSelf(_) | Step::SendSuper(_)));
     steps
 }
 
-pub(super) fn write_main(dice: &mut Dice, plan: &Plan, layout: &Layout) -> Vec<Step> {
-    let mut writer = Writer { dice, plan, layout, visible: layout.images[layout.app].sees };
+pub(super) fn write_main(rng: &mut Rng, plan: &Plan, layout: &Layout) -> Vec<Step> {
+    let mut writer = Writer { rng, plan, layout, visible: layout.images[layout.app].sees };
     let mut main = Vec::new();
     while main.len() < plan.main_steps {
         writer.extend_main(&mut main);
     }
-    while writer.unopened().next().is_some() && writer.dice.chance(70) {
+    while writer.unopened().next().is_some() && writer.rng.chance(70) {
         writer.open_between_messages(&mut main);
     }
     main
 }
 
 struct Writer<'a> {
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     plan: &'a Plan,
     layout: &'a Layout,
     /// The images whose classes the code may name.
@@ -58,42 +58,42 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn body(&mut self, placed: &Placed, own: &Name) -> Vec<Step> {
+    fn body(&mut self, placed: &PlacedUnit, own: &Name) -> Vec<Step> {
         let is_special = own == "load" || own == "initialize";
         let selector = self.layout.selectors.iter().find(|it| it.name == *own);
         let tier = if is_special { TOP_TIER } else { selector.map_or(0, |it| it.tier) };
         let has_super = placed.class > 0;
 
-        let count = self.dice.weighted(&[(5, 1), (3, 2), (1, 3)]);
+        let count = self.rng.weighted(&[(5, 1), (3, 2), (1, 3)]);
         let mut body: Vec<Step> =
             (0..count).filter_map(|_| self.body_step(tier, has_super, own)).collect();
         if has_super
             && selector.is_none_or(|it| !it.exchangeable)
-            && self.dice.chance(if is_special { 15 } else { 40 })
+            && self.rng.chance(if is_special { 15 } else { 40 })
         {
-            body.insert(self.dice.between(0..=body.len()), Step::SendSuper(own.clone()));
+            body.insert(self.rng.between(0..=body.len()), Step::SendSuper(own.clone()));
         }
         body
     }
 
     fn body_step(&mut self, tier: usize, has_super: bool, own: &str) -> Option<Step> {
         let rarity = if own == "load" { 1 } else { 3 };
-        if self.layout.images.len() > 1 && self.dice.chance(self.plan.reenter / rarity) {
+        if self.layout.images.len() > 1 && self.rng.chance(self.plan.reenter / rarity) {
             return Some(Step::Dlopen(
-                self.layout.images[self.dice.below(self.layout.images.len())].name.clone(),
+                self.layout.images[self.rng.below(self.layout.images.len())].name.clone(),
             ));
         }
-        if self.dice.chance(self.plan.exchange * 2 / rarity) {
+        if self.rng.chance(self.plan.exchange * 2 / rarity) {
             return self.exchange().map(|(first, second)| Step::Exchange(first, second));
         }
-        if own == "load" && self.dice.chance(5) {
+        if own == "load" && self.rng.chance(5) {
             return Some(Step::Send(self.aim(Sign::Class, "initialize".into(), None)));
         }
-        if self.dice.chance(self.plan.members / 5) && tier > 0 {
-            return Some(Step::SendSelf(self.dice.one_of(PROPERTIES).into()));
+        if self.rng.chance(self.plan.members / 5) && tier > 0 {
+            return Some(Step::SendSelf(self.rng.one_of(PROPERTIES).into()));
         }
-        let selector = self.dice.pick(self.layout.selectors.iter().filter(|it| it.tier < tier))?;
-        Some(match self.dice.below(4) {
+        let selector = self.rng.pick(self.layout.selectors.iter().filter(|it| it.tier < tier))?;
+        Some(match self.rng.below(4) {
             0 => Step::SendSelf(selector.name.clone()),
             1 if has_super => Step::SendSuper(selector.name.clone()),
             _ => Step::Send(self.message(selector)),
@@ -102,18 +102,18 @@ impl<'a> Writer<'a> {
 
     fn extend_main(&mut self, main: &mut Vec<Step>) {
         let earlier_message =
-            self.dice.pick(main.iter().filter(|step| matches!(step, Step::Send(_)))).cloned();
+            self.rng.pick(main.iter().filter(|step| matches!(step, Step::Send(_)))).cloned();
         if self.layout.images.len() > 1
-            && self.dice.chance(if self.unopened().next().is_some() { 25 } else { 4 })
+            && self.rng.chance(if self.unopened().next().is_some() { 25 } else { 4 })
         {
             self.open_between_messages(main);
-        } else if self.dice.chance(self.plan.exchange) {
+        } else if self.rng.chance(self.plan.exchange) {
             self.exchange_between_messages(main);
-        } else if self.dice.chance(self.plan.members / 2) {
+        } else if self.rng.chance(self.plan.members / 2) {
             main.push(self.member_step());
-        } else if self.dice.chance(self.plan.listing) {
+        } else if self.rng.chance(self.plan.listing) {
             main.push(Step::Implementations(self.implemented(self.visible).1));
-        } else if let Some(step) = earlier_message.filter(|_| self.dice.chance(15)) {
+        } else if let Some(step) = earlier_message.filter(|_| self.rng.chance(15)) {
             main.push(step);
         } else {
             main.push(Step::Send(self.message_to_implemented(self.visible)));
@@ -122,26 +122,26 @@ impl<'a> Writer<'a> {
 
     /// Warms the caches that the image's categories must empty, opens it, and asks again.
     fn open_between_messages(&mut self, main: &mut Vec<Step>) {
-        let any = self.dice.below(self.layout.images.len());
-        let image = self.dice.pick(self.unopened()).filter(|_| self.dice.chance(85)).unwrap_or(any);
+        let any = self.rng.below(self.layout.images.len());
+        let image = self.rng.pick(self.unopened()).filter(|_| self.rng.chance(85)).unwrap_or(any);
         let image = &self.layout.images[image];
         let arriving = image.sees & !self.visible;
         let probes: Vec<Step> =
-            (0..self.dice.between(0..=3)).map(|_| self.probe(arriving)).collect();
+            (0..self.rng.between(0..=3)).map(|_| self.probe(arriving)).collect();
         self.around(main, Step::Dlopen(image.name.clone()), probes);
         self.visible |= image.sees;
-        if self.dice.chance(60) {
+        if self.rng.chance(60) {
             main.push(self.probe(arriving));
         }
     }
 
     fn exchange_between_messages(&mut self, main: &mut Vec<Step>) {
-        let earlier = self.dice.pick(main.iter().filter_map(|step| match step {
+        let earlier = self.rng.pick(main.iter().filter_map(|step| match step {
             Step::Exchange(first, second) => Some((first, second)),
             _ => None,
         }));
         let earlier = earlier
-            .filter(|_| self.dice.chance(30))
+            .filter(|_| self.rng.chance(30))
             .map(|(first, second)| (first.clone(), second.clone()));
         let Some((first, second)) = earlier.or_else(|| self.exchange()) else { return };
         let mut probes = Vec::new();
@@ -149,7 +149,7 @@ impl<'a> Writer<'a> {
             let class = self.layout.classes.iter().position(|class| class.name == side.class);
             probes.push(Step::Send(self.aim(side.sign, side.selector.clone(), class)));
         }
-        if self.dice.chance(self.plan.listing) {
+        if self.rng.chance(self.plan.listing) {
             probes.push(Step::Implementations(first.clone()));
         }
         self.around(main, Step::Exchange(first, second), probes);
@@ -157,16 +157,16 @@ impl<'a> Writer<'a> {
 
     /// Adds a change, with some of the probes before it and most of them after.
     fn around(&mut self, main: &mut Vec<Step>, change: Step, probes: Vec<Step>) {
-        main.extend(probes.iter().filter(|_| self.dice.chance(55)).cloned());
+        main.extend(probes.iter().filter(|_| self.rng.chance(55)).cloned());
         main.push(change);
-        main.extend(probes.into_iter().filter(|_| self.dice.chance(85)));
+        main.extend(probes.into_iter().filter(|_| self.rng.chance(85)));
     }
 
     /// A step that shows what these images do.
     fn probe(&mut self, images: ImageSet) -> Step {
-        if self.dice.chance(self.plan.members / 3) {
+        if self.rng.chance(self.plan.members / 3) {
             self.member_step()
-        } else if self.dice.chance(self.plan.listing) {
+        } else if self.rng.chance(self.plan.listing) {
             Step::Implementations(self.implemented(images).1)
         } else {
             Step::Send(self.message_to_implemented(images))
@@ -175,27 +175,27 @@ impl<'a> Writer<'a> {
 
     fn member_step(&mut self) -> Step {
         let class = self.unit_in(self.visible).map_or(0, |placed| placed.class);
-        if self.dice.chance(30) {
-            let property = self.dice.one_of(PROPERTIES).into();
+        if self.rng.chance(30) {
+            let property = self.rng.one_of(PROPERTIES).into();
             return Step::Send(self.aim(Sign::Instance, property, Some(class)));
         }
         Step::List(
-            self.dice.one_of(&[List::Properties, List::Protocols, List::Ivars]),
+            self.rng.one_of(&[List::Properties, List::Protocols, List::Ivars]),
             self.layout.classes[class].name.clone(),
         )
     }
 
     fn exchange(&mut self) -> Option<(MethodRef, MethodRef)> {
         let exchangeable = self.layout.selectors.iter().filter(|it| it.exchangeable);
-        let first = self.dice.pick(exchangeable.clone())?;
+        let first = self.rng.pick(exchangeable.clone())?;
         let peers = exchangeable.filter(|it| it.tier == first.tier);
         let second = self
-            .dice
+            .rng
             .pick(peers.filter(|it| it.name != first.name))
-            .filter(|_| self.dice.chance(85))
+            .filter(|_| self.rng.chance(85))
             .unwrap_or(first);
         let one = self.message(first);
-        let other = if second.name != first.name && self.dice.chance(65) {
+        let other = if second.name != first.name && self.rng.chance(65) {
             MethodRef { selector: second.name.clone(), ..one.clone() }
         } else {
             self.aim(one.sign, second.name.clone(), None)
@@ -212,21 +212,21 @@ impl<'a> Writer<'a> {
     fn message_to_implemented(&mut self, images: ImageSet) -> MethodRef {
         let (class, method) = self.implemented(images);
         let sign =
-            if class == 0 && self.dice.chance(50) { Sign::Class } else { self.mostly(method.sign) };
-        let class = Some(class).filter(|_| self.dice.chance(90));
+            if class == 0 && self.rng.chance(50) { Sign::Class } else { self.mostly(method.sign) };
+        let class = Some(class).filter(|_| self.rng.chance(90));
         self.aim(sign, method.selector, class)
     }
 
     /// A method that a unit in these images implements for a visible class, or failing that, any.
     fn implemented(&mut self, images: ImageSet) -> (usize, MethodRef) {
         let placed = self.unit_in(images);
-        let specials = self.dice.chance(30);
+        let specials = self.rng.chance(30);
         let methods = placed.iter().flat_map(|it| &it.unit.methods);
-        let method = self.dice.pick(
+        let method = self.rng.pick(
             methods
                 .filter(|it| specials || !(it.selector == "load" || it.selector == "initialize")),
         );
-        let any = &self.layout.selectors[self.dice.below(self.layout.selectors.len())];
+        let any = &self.layout.selectors[self.rng.below(self.layout.selectors.len())];
         let (sign, selector) =
             method.map_or((any.sign, any.name.clone()), |it| (it.sign, it.selector.clone()));
         let class = placed.map_or(0, |it| it.class);
@@ -237,22 +237,22 @@ impl<'a> Writer<'a> {
     fn aim(&mut self, sign: Sign, selector: Name, class: Option<usize>) -> MethodRef {
         let classes = &self.layout.classes;
         let mut class = class.unwrap_or(0);
-        let persistence = self.dice.one_of(&[0, 60, 60, 100]);
-        while self.dice.chance(if class == 0 { 90 } else { persistence }) {
+        let persistence = self.rng.one_of(&[0, 60, 60, 100]);
+        while self.rng.chance(if class == 0 { 90 } else { persistence }) {
             let subclasses = classes[class]
                 .subclasses
                 .iter()
                 .copied()
                 .filter(|&it| classes[it].is_in(self.visible));
-            let Some(subclass) = self.dice.pick(subclasses) else { break };
+            let Some(subclass) = self.rng.pick(subclasses) else { break };
             class = subclass;
         }
         MethodRef { sign, class: classes[class].name.clone(), selector }
     }
 
-    fn unit_in(&mut self, images: ImageSet) -> Option<&'a Placed> {
+    fn unit_in(&mut self, images: ImageSet) -> Option<&'a PlacedUnit> {
         let (layout, visible) = (self.layout, self.visible);
-        self.dice.pick(
+        self.rng.pick(
             layout.units.iter().filter(|it| {
                 images >> it.image & 1 == 1 && layout.classes[it.class].is_in(visible)
             }),
@@ -265,6 +265,6 @@ impl<'a> Writer<'a> {
     }
 
     fn mostly(&mut self, sign: Sign) -> Sign {
-        if self.dice.chance(88) { sign } else { self.dice.one_of(&[Sign::Class, Sign::Instance]) }
+        if self.rng.chance(88) { sign } else { self.rng.one_of(&[Sign::Class, Sign::Instance]) }
     }
 }

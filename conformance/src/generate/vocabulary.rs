@@ -2,8 +2,8 @@
 
 use smol_str::format_smolstr;
 
-use super::dice::Dice;
 use super::plan::Plan;
+use super::rng::Rng;
 use crate::scenario::{Name, Sign};
 
 pub(super) const CLASSES: &[&str] =
@@ -43,15 +43,15 @@ pub(super) struct Selector {
 /// The tier of `+load`, `+initialize` and `main`.
 pub(super) const TOP_TIER: usize = 3;
 
-pub(super) fn selectors(dice: &mut Dice, plan: &Plan) -> Vec<Selector> {
-    let keywords = plan.selectors <= KEYWORD_SELECTORS.len() && dice.chance(10);
+pub(super) fn selectors(rng: &mut Rng, plan: &Plan) -> Vec<Selector> {
+    let keywords = plan.selectors <= KEYWORD_SELECTORS.len() && rng.chance(10);
     let pool = if keywords { KEYWORD_SELECTORS } else { SELECTORS };
-    let tiers = if plan.exchange > 0 { dice.between(1..=2) } else { TOP_TIER };
+    let tiers = if plan.exchange > 0 { rng.between(1..=2) } else { TOP_TIER };
     let selector = |index| Selector {
         name: name(pool, index),
-        tier: dice.below(tiers),
-        sign: if dice.chance(plan.class_side) { Sign::Class } else { Sign::Instance },
-        exchangeable: plan.exchange > 0 && dice.chance(85),
+        tier: rng.below(tiers),
+        sign: if rng.chance(plan.class_side) { Sign::Class } else { Sign::Instance },
+        exchangeable: plan.exchange > 0 && rng.chance(85),
     };
     (0..plan.selectors).map(selector).collect()
 }

@@ -93,7 +93,7 @@ impl Text<'_> {
                 _ => NOTE,
             };
             let (id, level, status) =
-                (result.rule.id, result.rule.level.to_string(), result.status);
+                (result.rule.id, result.rule.level.to_string(), result.status.to_string());
             write!(f, "{id:width$}  {level:10}  {style}{status:11}{style:#}")?;
             writeln!(
                 f,
@@ -140,7 +140,7 @@ impl Text<'_> {
         if !report.mismatches.is_empty() {
             write!(f, " {} did not match `expect`.", count(report.mismatches.len(), "trace"))?;
         }
-        if report.account.mostly_hangs() {
+        if report.tally.mostly_hangs() {
             write!(f, " Stopped early, since most runs timed out.")?;
         }
         match conclusion {

@@ -1,12 +1,12 @@
 //! The report of `explain`.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Formatter};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{BOLD, NOTE, count, paragraph, printable};
-use crate::explain::{
+use objc_conform_explain::{
     Absence, AddedMethod, Call, CallKind, Collision, Explanation, FileSummary, Hiding, NotLoaded,
     OutsideClass, ProcessReport, demangled,
 };
@@ -17,50 +17,51 @@ const MOST_SYMBOLS: usize = 3;
 /// A title, and the lines of each finding.
 type Findings = (&'static str, Vec<Vec<String>>);
 
-impl Display for Explanation {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let first = &self.first;
-        // Where all is in one file, its name would only be repeated.
-        let shows_files = self.processes().any(|it| {
-            it.files.len() > 1 || it.files.iter().any(|file| file.kind.ends_with("archive"))
-        });
-        let [aborts, clashes, duplicates, members, overrides] =
-            findings(first, shows_files).map(|(title, all)| (title, all.concat()));
-        let mut page = Page { f, is_blank: true };
-        page.section(aborts.0, aborts.1)?;
-        page.section("Files", first.files.iter().map(file))?;
-        let unreadable = self.unreadable.iter().map(|it| format!("{}: {}", it.file, it.cause));
-        page.section("Could not be read, so all below is partial", unreadable)?;
-        page.section(
-            "Embedded, but not loaded at launch, and left out below",
-            first.not_loaded.iter().map(not_loaded),
-        )?;
+pub(crate) fn text(f: &mut Formatter, explanation: &Explanation) -> fmt::Result {
+    let first = &explanation.first;
+    // Where all is in one file, its name would only be repeated.
+    let shows_files = explanation
+        .processes()
+        .any(|it| it.files.len() > 1 || it.files.iter().any(|file| file.kind.ends_with("archive")));
+    let [aborts, clashes, duplicates, members, overrides] =
+        findings(first, shows_files).map(|(title, all)| (title, all.concat()));
+    let mut page = Page { f, is_blank: true };
+    page.section(aborts.0, aborts.1)?;
+    page.section("Files", first.files.iter().map(file))?;
+    let unreadable = explanation.unreadable.iter().map(|it| format!("{}: {}", it.file, it.cause));
+    page.section("Could not be read, so all below is partial", unreadable)?;
+    page.section(
+        "Embedded, but not loaded at launch, and left out below",
+        first.not_loaded.iter().map(not_loaded),
+    )?;
 
-        let has_initializers = first.startup.iter().any(|call| call.kind == CallKind::Initializer);
-        let mended = if first.aborts.is_empty() { "" } else { " once nothing aborts" };
-        let with = if has_initializers { ", with static initializers" } else { "" };
-        page.section(&format!("+load runs in this order{mended}{with}"), or_none(startup(first)))?;
-        page.section(clashes.0, or_none(clashes.1))?;
-        let hidings = |all: &[Hiding], verb| {
-            all.iter().map(|it| format!("{} {verb} {}", it.winner, it.hidden)).collect_vec()
-        };
-        page.section(
-            "A category replaces the class's own +initialize",
-            hidings(&first.replaced_initializers, "replaces"),
-        )?;
-        page.section(
-            "A category hides an inherited method",
-            hidings(&first.hidden_inherited, "hides"),
-        )?;
-        for (title, lines) in [duplicates, members, overrides] {
-            page.section(title, lines)?;
-        }
-        let outside = first.outside_classes.iter().flat_map(|it| outside_class(it, shows_files));
-        page.section("Categories on outside classes", outside)?;
-        page.section("Other processes, with the findings that are new", others(self, shows_files))?;
-        page.notes("Not seen", &unseen(self))?;
-        page.notes("Guessed", &first.guesses)
+    let has_initializers = first.startup.iter().any(|call| call.kind == CallKind::Initializer);
+    let mended = if first.aborts.is_empty() { "" } else { " once nothing aborts" };
+    let with = if has_initializers { ", with static initializers" } else { "" };
+    page.section(&format!("+load runs in this order{mended}{with}"), or_none(startup(first)))?;
+    page.section(clashes.0, or_none(clashes.1))?;
+    let hidings = |all: &[Hiding], verb| {
+        all.iter().map(|it| format!("{} {verb} {}", it.winner, it.hidden)).collect_vec()
+    };
+    page.section(
+        "A category replaces the class's own +initialize",
+        hidings(&first.replaced_initializers, "replaces"),
+    )?;
+    page.section(
+        "A category hides an inherited method",
+        hidings(&first.hidden_inherited, "hides"),
+    )?;
+    for (title, lines) in [duplicates, members, overrides] {
+        page.section(title, lines)?;
     }
+    let outside = first.outside_classes.iter().flat_map(|it| outside_class(it, shows_files));
+    page.section("Categories on outside classes", outside)?;
+    page.section(
+        "Other processes, with the findings that are new",
+        others(explanation, shows_files),
+    )?;
+    page.notes("Not seen", &unseen(explanation))?;
+    page.notes("Guessed", &first.guesses)
 }
 
 /// The kinds that can be denied.
@@ -207,10 +208,7 @@ fn unseen(explanation: &Explanation) -> Vec<String> {
         ("The own methods of outside classes that categories extend", unseen.classes.join(", ")),
     ];
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
-    lists
-        .map(|(what, names)| format!("{what}: {names}."))
-        .chain(unseen.passed_over.clone())
-        .collect()
+    lists.map(|(what, names)| format!("{what}: {names}.")).chain(unseen.notes.clone()).collect()
 }
 
 struct Page<'a, 'b> {

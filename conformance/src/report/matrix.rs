@@ -26,27 +26,19 @@ struct Cell {
     status: Status,
 }
 
-/// What a cell of the matrix says.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Held,
-    Bug,
-    Difference,
-    Unsupported,
-    NotTried,
-}
+const HELD: &str = "✓";
+const BUG: &str = "**broken**";
+const DIFFERENCE: &str = "differs";
+const UNSUPPORTED: &str = "no API";
 
 impl Column {
-    fn mark(&self, rule: &Rule) -> Mark {
-        let Some(cell) = self.rules.iter().find(|cell| cell.id == rule.id) else {
-            return Mark::NotTried;
-        };
-        match (cell.status, rule.level) {
-            (Status::Broken, Level::Documented) => Mark::Bug,
-            (Status::Broken, Level::Objc4) => Mark::Difference,
-            (Status::Held, _) => Mark::Held,
-            (Status::Unsupported, _) => Mark::Unsupported,
-            (Status::Unexercised, _) => Mark::NotTried,
+    fn mark(&self, rule: &Rule) -> &'static str {
+        match self.rules.iter().find(|cell| cell.id == rule.id).map(|cell| cell.status) {
+            Some(Status::Held) => HELD,
+            Some(Status::Broken) if rule.level == Level::Documented => BUG,
+            Some(Status::Broken) => DIFFERENCE,
+            Some(Status::Unsupported) => UNSUPPORTED,
+            Some(Status::Unexercised) | None => "not tried",
         }
     }
 }
@@ -59,7 +51,7 @@ pub(crate) fn summary(f: &mut Formatter, columns: &[Column]) -> fmt::Result {
     )?;
     writeln!(f, "|---|--:|--:|--:|--:|")?;
     for column in columns {
-        let counts = [Mark::Held, Mark::Bug, Mark::Difference, Mark::Unsupported]
+        let counts = [HELD, BUG, DIFFERENCE, UNSUPPORTED]
             .map(|mark| RULES.iter().filter(|rule| column.mark(rule) == mark).count());
         writeln!(f, "| {} | {} |", escaped(&column.title), counts.iter().format(" | "))?;
     }
@@ -75,13 +67,7 @@ pub(crate) fn matrix(f: &mut Formatter, columns: &[Column]) -> fmt::Result {
     )?;
     writeln!(f, "|---|{}", ":-:|".repeat(columns.len()))?;
     for rule in RULES {
-        let cells = columns.iter().map(|column| match column.mark(rule) {
-            Mark::Held => "✓",
-            Mark::Bug => "**broken**",
-            Mark::Difference => "differs",
-            Mark::Unsupported => "no API",
-            Mark::NotTried => "not tried",
-        });
+        let cells = columns.iter().map(|column| column.mark(rule));
         writeln!(f, "| `{}` | {} |", rule.id, cells.format(" | "))?;
     }
     writeln!(f, "\n| Column | Built with | Random cases | Seed |\n|---|---|--:|--:|")?;

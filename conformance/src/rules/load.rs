@@ -121,9 +121,12 @@ pub(super) const CATEGORIES_ATTACH_BEFORE_LOAD: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
-            if seen.is_still_loading(&winner(nearest).unit, message.moment) {
+            let is_loading = |unit| seen.is_still_loading(&unit, message.moment);
+            if is_loading(winner(nearest).unit) {
                 verdict.answer(seen, message, is_winners_answer(message));
-            } else if message.swizzled_through.loading_category {
+            } else if nearest.first_unit.is_some_and(is_loading)
+                || message.swizzled_through.loading_category
+            {
                 verdict.answer(seen, message, message.is_answered_in(nearest));
             }
         }

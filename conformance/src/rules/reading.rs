@@ -1,5 +1,7 @@
 //! Judging a trace that can be read in several ways.
 
+use std::collections::VecDeque;
+
 use bumpalo::Bump;
 
 use super::reader::{Choices, observe};
@@ -22,18 +24,17 @@ pub(crate) struct Reading {
 
 /// A rule is broken only if no reading of the trace keeps it.
 pub(crate) fn read(scenario: &Scenario, run: &Run) -> Result<Reading, ScenarioError> {
-    let (program, mut choices) = (Program::resolve(scenario)?, Choices::default());
-    let mut readings = Vec::new();
-    loop {
+    let program = Program::resolve(scenario)?;
+    let most = MOST_REREAD.div_ceil(run.trace.lines.len() + program.units.len());
+    // Those that depart least from objc4's reading come first.
+    let (mut untried, mut readings) = (VecDeque::from([Choices::default()]), Vec::new());
+    while let Some(mut choices) = untried.pop_front() {
         let reading = Reading::new(&program, run, &mut choices);
         if reading.broken() == [0, 0] {
             return Ok(reading);
         }
         readings.push(reading);
-        let lines_read = readings.len() * (run.trace.lines.len() + program.units.len());
-        if lines_read >= MOST_REREAD || !choices.advance() {
-            break;
-        }
+        untried.extend(choices.further().take(most - readings.len() - untried.len()));
     }
     readings.sort_by_key(Reading::broken);
     let mut lenient = readings[0].clone();

@@ -20,10 +20,10 @@ pub struct ScenarioError {
 
 /// The way from the top of a scenario's TOML to one of its values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place(Vec<Turn>);
+pub(crate) struct Place(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Turn {
+enum Segment {
     Key(Name),
     Index(usize),
 }
@@ -38,12 +38,12 @@ impl Place {
     }
 
     pub(crate) fn key(mut self, key: &str) -> Place {
-        self.0.push(Turn::Key(key.into()));
+        self.0.push(Segment::Key(key.into()));
         self
     }
 
     pub(crate) fn index(mut self, index: usize) -> Place {
-        self.0.push(Turn::Index(index));
+        self.0.push(Segment::Index(index));
         self
     }
 
@@ -68,14 +68,14 @@ impl Place {
         let squeezed = |key: &str| key.split_whitespace().collect::<String>();
         let mut value = &document;
         let mut span = None;
-        for turn in &self.0 {
-            let next = match (turn, value) {
-                (Turn::Key(wanted), DeValue::Table(table)) => {
+        for segment in &self.0 {
+            let next = match (segment, value) {
+                (Segment::Key(wanted), DeValue::Table(table)) => {
                     let entry =
                         table.iter().find(|(key, _)| squeezed(key.get_ref()) == squeezed(wanted));
                     entry.map(|(key, value)| (key.span(), value))
                 }
-                (Turn::Index(index), DeValue::Array(items)) => {
+                (Segment::Index(index), DeValue::Array(items)) => {
                     items.get(*index).map(|it| (it.span(), it))
                 }
                 _ => None,

@@ -31,7 +31,7 @@ pub enum Feature {
 
 impl Feature {
     /// The features that a subject has unless it says otherwise.
-    pub(crate) const OPT_OUT: [Feature; 5] = [
+    pub const OPT_OUT: [Feature; 5] = [
         Feature::Exchange,
         Feature::Implementations,
         Feature::List(List::Properties),

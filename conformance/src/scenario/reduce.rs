@@ -50,7 +50,7 @@ const PASSES: &[Pass] = &[
 ];
 
 /// How many proposals in a row may be invalid or old before the reducer gives up on a huge scenario.
-const PATIENCE_IN_UNITS: usize = 2_000_000;
+const MOST_UNITS_PROPOSED: usize = 2_000_000;
 
 /// Tries each pass on all its sites, then on halves, and so on, until a whole round gains nothing.
 pub(crate) struct Reducer {
@@ -77,7 +77,7 @@ impl Reducer {
 
     /// A valid scenario, simpler than the best, that has not been proposed before.
     pub(crate) fn propose(&mut self) -> Option<Scenario> {
-        for _ in 0..PATIENCE_IN_UNITS / (self.best.units.len() + 1) {
+        for _ in 0..MOST_UNITS_PROPOSED / (self.best.units.len() + 1) {
             let sites = self.next_sites()?;
             let mut candidate = self.best.clone();
             (PASSES[self.pass].apply)(&mut candidate, sites);
@@ -227,25 +227,26 @@ fn merge_into_superclasses(scenario: &mut Scenario, sites: Range<usize>) {
     let subclasses = scenario.units[sites]
         .iter()
         .filter_map(|unit| Some((unit.class.clone(), unit.superclass.clone()?)));
-    let heirs = subclasses.collect();
-    merge_classes(scenario, &heirs);
+    let replacements = subclasses.collect();
+    merge_classes(scenario, &replacements);
 }
 
 fn merge_runtime_classes(scenario: &mut Scenario, sites: Range<usize>) {
     let merged = scenario.runtime_classes.clone().into_iter().skip(sites.start).take(sites.len());
-    let heirs: FxHashMap<Name, Name> = merged.collect();
-    scenario.runtime_classes.retain(|class, _| !heirs.contains_key(class));
-    scenario.retain_steps(|step| !matches!(step, Step::Create(it) if heirs.contains_key(it)));
-    merge_classes(scenario, &heirs);
+    let replacements: FxHashMap<Name, Name> = merged.collect();
+    scenario.runtime_classes.retain(|class, _| !replacements.contains_key(class));
+    scenario
+        .retain_steps(|step| !matches!(step, Step::Create(it) if replacements.contains_key(it)));
+    merge_classes(scenario, &replacements);
 }
 
-fn merge_classes(scenario: &mut Scenario, heirs: &FxHashMap<Name, Name>) {
+fn merge_classes(scenario: &mut Scenario, replacements: &FxHashMap<Name, Name>) {
     let rename = |name: &mut Name| {
-        while let Some(heir) = heirs.get(name) {
-            *name = heir.clone();
+        while let Some(replacement) = replacements.get(name) {
+            *name = replacement.clone();
         }
     };
-    let is_merged = |unit: &mut Unit| !unit.is_category() && heirs.contains_key(&unit.class);
+    let is_merged = |unit: &mut Unit| !unit.is_category() && replacements.contains_key(&unit.class);
     let mut merged: Vec<Unit> = scenario.units.extract_if(.., is_merged).collect();
     for unit in scenario.units.iter_mut().chain(&mut merged) {
         rename(&mut unit.class);
@@ -262,12 +263,12 @@ fn merge_into_classes(scenario: &mut Scenario, sites: Range<usize>) {
     absorb(scenario, merged);
 }
 
-/// Gives the donors' methods to the classes that they name, where those have none of the name.
-fn absorb(scenario: &mut Scenario, donors: Vec<Unit>) {
-    let mut gifts = donors.into_iter().into_group_map_by(|donor| donor.class.clone());
+/// Gives these units' methods to the classes that they name, where those have none of the name.
+fn absorb(scenario: &mut Scenario, merged: Vec<Unit>) {
+    let mut by_class = merged.into_iter().into_group_map_by(|unit| unit.class.clone());
     for class in scenario.units.iter_mut().filter(|unit| !unit.is_category()) {
         let given =
-            gifts.remove(&class.class).into_iter().flatten().flat_map(|donor| donor.methods);
+            by_class.remove(&class.class).into_iter().flatten().flat_map(|unit| unit.methods);
         let methods = class.methods.drain(..).chain(given);
         class.methods =
             methods.unique_by(|method| (method.sign, method.selector.clone())).collect();

@@ -1,7 +1,5 @@
 //! The programs of a search.
 
-use std::fmt;
-
 use super::compare::Before;
 use crate::scenario::Scenario;
 
@@ -16,14 +14,16 @@ pub(crate) struct Case {
 }
 
 /// Where a scenario came from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 #[non_exhaustive]
 pub enum Origin {
     /// The bundled scenario of this name.
+    #[display("bundled:{_0}")]
     Bundled(String),
     /// The one of this name in [`Options::scenarios`](crate::Options::scenarios).
     Given(String),
     /// A random case.
+    #[display("random case {case}")]
     Random {
         /// The seed that it was drawn from.
         seed: u64,
@@ -31,6 +31,7 @@ pub enum Origin {
         case: u64,
     },
     /// The one that a baseline gave as its example for the rule of this id.
+    #[display("the baseline's scenario for {_0}")]
     Example(String),
 }
 
@@ -50,16 +51,5 @@ impl Case {
     pub(crate) fn size(&self) -> (usize, usize) {
         let methods: usize = self.scenario.units.iter().map(|unit| unit.methods.len()).sum();
         (self.scenario.units.len(), methods + self.scenario.steps().count())
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Origin::Bundled(name) => write!(f, "bundled:{name}"),
-            Origin::Given(name) => f.write_str(name),
-            Origin::Random { case, .. } => write!(f, "random case {case}"),
-            Origin::Example(rule) => write!(f, "the baseline's scenario for {rule}"),
-        }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::constructs::Constructs;
 use super::rule_set::RuleSet;
 use super::run::Trial;
 use crate::rules::Rule;
+use crate::scenario::Step;
 use crate::subject::Reference;
 use crate::trace::Ending;
 
@@ -19,6 +19,15 @@ const BROAD: [&str; 4] = [
     "category-beats-class",
     "load-message-is-ordinary",
     "initialize-last-category",
+];
+
+/// A program that fails without one of these, where a shrunk one needs it, has another cause.
+const TELLING_STEPS: [fn(&Step) -> bool; 5] = [
+    |it| matches!(it, Step::Exchange(..) | Step::Add(..) | Step::Replace(..)),
+    |it| matches!(it, Step::Thread(_) | Step::ThreadSelf(_)),
+    |it| matches!(it, Step::SendSuper(_)),
+    |it| matches!(it, Step::Dlopen(_)),
+    |it| matches!(it, Step::Throw),
 ];
 
 /// A program that does worse than before.
@@ -36,7 +45,8 @@ pub(super) struct Cause {
     pub first: RuleSet,
     /// If that is a crash, its message, less all that depends on the program.
     pub crash: Vec<String>,
-    pub constructs: Constructs,
+    /// Which of [`TELLING_STEPS`] the program has.
+    pub steps: [bool; TELLING_STEPS.len()],
 }
 
 /// The smallest programs that a search has seen fail.
@@ -60,16 +70,16 @@ impl Failure {
             missing.or(first.rules().rev().min_by_key(|it| (it.level, BROAD.contains(&it.id))))?;
         let crash =
             if first.contains(RuleSet::RUNS_TO_COMPLETION) { crash(&trial) } else { Vec::new() };
-        let cause = Cause { first, crash, constructs: Constructs::of(&trial.case.scenario) };
-        Some(Failure { trial, cause, rule })
+        let steps = TELLING_STEPS.map(|is_kind| trial.case.scenario.steps().any(is_kind));
+        Some(Failure { trial, cause: Cause { first, crash, steps }, rule })
     }
 
     /// Whether the other could well have this one's cause: it starts to go wrong in the same way,
-    /// and has every construct that this one has. A difference never explains a bug.
+    /// and has every kind of step that this one has. A difference never explains a bug.
     pub fn explains(&self, other: &Failure) -> bool {
         (other.cause.first.has(self.rule) || self.cause.first.has(other.rule))
             && self.cause.crash == other.cause.crash
-            && other.cause.constructs.contains(self.cause.constructs)
+            && self.cause.steps.iter().zip(other.cause.steps).all(|(needs, has)| has || !needs)
             && self.rule.level <= other.rule.level
     }
 }
@@ -85,12 +95,9 @@ impl Failures {
         }
         let Some(failure) = failure else { return };
         *self.counts.entry(failure.rule.index()).or_default() += 1;
-        if self
-            .by_cause
-            .get(&failure.cause)
-            .is_none_or(|it| trial.case.size() < it.trial.case.size())
-        {
-            self.by_cause.insert(failure.cause.clone(), failure);
+        let smallest = self.by_cause.entry(failure.cause.clone()).or_insert(failure.clone());
+        if trial.case.size() < smallest.trial.case.size() {
+            *smallest = failure;
         }
     }
 }

@@ -18,16 +18,8 @@ pub(crate) enum Before {
     /// Its run on another build, live or recorded.
     Run(Run),
     /// Only its verdicts, which are all that a baseline of format 2 has.
-    Verdicts(Verdicts),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Verdicts {
-    pub(crate) broken: RuleSet,
-    /// The rules that had no verdict, or one that today's rules might not give.
-    pub(crate) unknown: RuleSet,
-    pub(crate) crashed_after: Option<usize>,
-    pub(crate) missed_expect: bool,
+    #[cfg(feature = "cli")]
+    Verdicts(super::baseline::Verdicts),
 }
 
 /// How a program fares otherwise than before.
@@ -70,8 +62,9 @@ pub(crate) fn compare(
             let before = Outcome::of(scenario, run.clone())?;
             (between_runs(scenario, &before, after)?, before.broken, misses_expect(run))
         }
+        #[cfg(feature = "cli")]
         Before::Verdicts(it) => {
-            (since_verdicts(scenario, it, after)?, it.broken - it.unknown, it.missed_expect)
+            (it.compare(scenario, after)?, it.broken - it.unknown, it.missed_expect)
         }
     };
     change.faults.retain(|(rule, _)| selected.has(rule));
@@ -133,24 +126,10 @@ fn new_violation(rule: &Rule, old: &Outcome, new: &Outcome) -> Option<Violation>
     worse.min_by_key(|it| (is_known(it), it.first_line())).cloned()
 }
 
-fn since_verdicts(
-    scenario: &Scenario,
-    &Verdicts { broken: was_broken, unknown, crashed_after, .. }: &Verdicts,
-    after: &Outcome,
-) -> Result<Change, ScenarioError> {
-    let (broken, is_shorter) = match crashed_after {
-        Some(lines) => (
-            after.cut(scenario, lines)?.broken & after.broken,
-            !after.is_whole && after.run.trace.lines.len() < lines,
-        ),
-        None => (after.broken, (after.broken - was_broken).contains(RuleSet::RUNS_TO_COMPLETION)),
-    };
-    let kept = if is_shorter { RuleSet::empty() } else { after.exercised - after.broken };
-    let faults = earliest_faults(after, broken - was_broken - unknown);
-    Ok(Change { faults, improved: (was_broken - unknown) & kept, is_shorter, ..Change::default() })
-}
-
-fn earliest_faults(outcome: &Outcome, rules: RuleSet) -> Vec<(&'static Rule, Violation)> {
+pub(super) fn earliest_faults(
+    outcome: &Outcome,
+    rules: RuleSet,
+) -> Vec<(&'static Rule, Violation)> {
     rules.rules().filter_map(|it| Some((it, outcome.judgement(it).earliest()?.clone()))).collect()
 }
 

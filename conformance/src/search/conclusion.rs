@@ -23,7 +23,7 @@ pub(crate) enum Conclusion {
 
 /// What was asked for, what ran, and what could be judged. The numbers are of programs.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Account {
+pub(crate) struct Tally {
     /// Under a time limit, no number of random cases is asked for.
     asked: u64,
     /// The options named the rules, so each of them must be judged in full.
@@ -41,10 +41,10 @@ pub(crate) struct Account {
     pub(crate) has_unsaved_file: bool,
 }
 
-impl Account {
-    pub(super) fn new(search: &Search) -> Account {
+impl Tally {
+    pub(super) fn new(search: &Search) -> Tally {
         let asked = search.programs().unwrap_or(search.cases.len() as u64);
-        Account { asked, names_its_rules: !search.options.rules.is_empty(), ..Account::default() }
+        Tally { asked, names_its_rules: !search.options.rules.is_empty(), ..Tally::default() }
     }
 
     pub(super) fn count(&mut self, Trial { case, outcome, change }: &Trial) {
@@ -74,11 +74,11 @@ impl Report {
     }
 
     pub(crate) fn conclusion(&self) -> Conclusion {
-        let Account { unjudged, ran, was_interrupted, has_unsaved_file, .. } = &self.account;
+        let Tally { unjudged, ran, was_interrupted, has_unsaved_file, .. } = &self.tally;
         let is_worse = !self.regressed.is_empty() || !self.mismatches.is_empty();
         // A failure stands even if the rest of the run says nothing.
         let can_fail = is_worse && !was_interrupted && self.refused.is_empty();
-        if let Some(why) = self.gap().filter(|_| !can_fail || *has_unsaved_file) {
+        if let Some(why) = self.why_incomplete().filter(|_| !can_fail || *has_unsaved_file) {
             Conclusion::Incomplete(why)
         } else if *has_unsaved_file {
             Conclusion::Incomplete("A file could not be written.".into())
@@ -103,23 +103,23 @@ impl Report {
     }
 
     /// Why the run says less of the subject than was asked, if it does.
-    pub(crate) fn gap(&self) -> Option<String> {
-        let account = &self.account;
-        let mut named = self.rules.iter().filter(|_| account.names_its_rules);
+    pub(crate) fn why_incomplete(&self) -> Option<String> {
+        let tally = &self.tally;
+        let mut named = self.rules.iter().filter(|_| tally.names_its_rules);
         let unchecked = named.find(|it| !matches!(it.status, Status::Held | Status::Broken));
-        Some(if account.was_interrupted {
+        Some(if tally.was_interrupted {
             "The search was interrupted.".into()
         } else if !self.refused.is_empty() {
             format!("{} could not be checked.", count(self.refused.len(), "scenario"))
-        } else if account.ran < account.asked {
-            format!("Only {} of {} ran.", account.ran, count(account.asked, "program"))
+        } else if tally.ran < tally.asked {
+            format!("Only {} of {} ran.", tally.ran, count(tally.asked, "program"))
         } else if self.rules.is_empty() {
             "No rule was selected.".into()
-        } else if account.crashed == account.ran {
+        } else if tally.crashed == tally.ran {
             "No run came to its end.".into()
-        } else if account.completed_before == 0 {
+        } else if tally.completed_before == 0 {
             "No run of the other build came to its end.".into()
-        } else if account.judged == 0 {
+        } else if tally.judged == 0 {
             "No program gave the rules anything to decide.".into()
         } else if unchecked?.status == Status::Unsupported {
             format!("{} needs a feature that is not supported.", unchecked?.rule.id)

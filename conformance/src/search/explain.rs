@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Search;
 use super::causes::{Failure, Failures};
@@ -16,12 +17,6 @@ use crate::subject::SubjectError;
 /// How many of one rule's failing programs are shrunk, at most, in search of further causes.
 const ROUNDS: usize = 3;
 
-/// The runs that shrinking may spend.
-struct Allowance {
-    each: usize,
-    left: usize,
-}
-
 /// Fills in the report's findings, and each rule's counterexample.
 pub(super) fn explain(
     search: &Search,
@@ -31,18 +26,41 @@ pub(super) fn explain(
     // A recording cannot say how a smaller program fared, so that might be a known failure.
     let can_shrink = !search.has_baseline && !(search.is_interrupted)();
     let each = if can_shrink { search.options.shrink_runs } else { 0 };
-    let regressed = report.regressed;
-    let mut runs = Allowance { each, left: each.saturating_mul(regressed.rules().count()) };
-    let mut findings =
-        one_for_each_cause(search, failures.by_cause.into_values().collect(), &mut runs)?;
+    let mut runs_left = each.saturating_mul(report.regressed.rules().count());
+    let share = |runs_left: usize, among: usize| each.min(runs_left / among.max(1));
+
+    // The smallest failure of each rule is shrunk, and then those that no finding so far explains.
+    let (mut waiting, mut findings) = (failures.by_cause.values().collect_vec(), Vec::new());
+    waiting.sort_by_key(|it| it.trial.case.size());
+    for round in 0..ROUNDS {
+        waiting.retain(|it| !findings.iter().any(|finding: &Failure| finding.explains(it)));
+        let mut rules = FxHashSet::default();
+        let starts = waiting.extract_if(.., |it| rules.insert(it.rule.id)).collect_vec();
+        let runs = share(runs_left, starts.len());
+        // An unshrunk program says too little to count as a further cause.
+        if round > 0 && runs * 2 <= each {
+            break;
+        }
+        let shrunk = starts.par_iter().with_max_len(1).map(|start| {
+            // A smaller program may break fewer rules at its first wrong line, but no others.
+            shrink(search, start, start.cause.first, runs, |it| {
+                start.cause.first.contains(it.cause.first)
+                    && (it.rule.level, &it.cause.crash) == (start.rule.level, &start.cause.crash)
+            })
+        });
+        for (finding, spent) in shrunk.collect::<Result<Vec<_>, _>>()? {
+            runs_left = runs_left.saturating_sub(spent);
+            add_finding(&mut findings, finding);
+        }
+    }
 
     // The other rules need an example too. Shrinking one may show that it is a cause after all.
     let shown: RuleSet = findings.iter().map(|it| it.trial.change.regressed()).collect();
-    let unshown = (regressed - shown).rules().collect_vec();
-    let share = runs.share(unshown.len());
+    let unshown = (report.regressed - shown).rules().collect_vec();
+    let runs = share(runs_left, unshown.len());
     let others = unshown.into_par_iter().with_max_len(1).filter_map(|rule| {
         let start = Failure::of(failures.by_rule[&rule.index()].clone())?;
-        Some(shrink(search, &start, RuleSet::of(rule), share, |_| true).map(|it| (rule, it.0)))
+        Some(shrink(search, &start, RuleSet::of(rule), runs, |_| true).map(|it| (rule, it.0)))
     });
     let others: Vec<(&Rule, Failure)> = others.collect::<Result<_, _>>()?;
     let examples = findings.iter().chain(others.iter().map(|it| &it.1)).cloned().collect_vec();
@@ -72,47 +90,6 @@ pub(super) fn explain(
     Ok(())
 }
 
-/// Shrinks the plainest failure of each rule, and then those that no finding so far explains.
-fn one_for_each_cause(
-    search: &Search,
-    mut waiting: Vec<Failure>,
-    runs: &mut Allowance,
-) -> Result<Vec<Failure>, SubjectError> {
-    let mut findings = Vec::new();
-    waiting.sort_by_key(|it| it.trial.case.size());
-    if !search.has_baseline {
-        // The plainest go first, since they explain the most.
-        waiting.sort_by_key(|it| it.cause.constructs.bits().count_ones());
-    }
-    for round in 0..ROUNDS {
-        waiting.retain(|it| !findings.iter().any(|finding: &Failure| finding.explains(it)));
-        let mut taken = RuleSet::empty();
-        let is_first_of_its_rule = |it: &mut Failure| {
-            let is_first = !taken.has(it.rule);
-            taken |= RuleSet::of(it.rule);
-            is_first
-        };
-        let batch = waiting.extract_if(.., is_first_of_its_rule).collect_vec();
-        let share = runs.share(batch.len());
-        // An unshrunk program says too little to count as a further cause.
-        if round > 0 && share * 2 <= runs.each {
-            break;
-        }
-        let shrunk = batch.par_iter().with_max_len(1).map(|start| {
-            // A smaller program may break fewer rules at its first wrong line, but no others.
-            shrink(search, start, start.cause.first, share, |it| {
-                start.cause.first.contains(it.cause.first)
-                    && (it.rule.level, &it.cause.crash) == (start.rule.level, &start.cause.crash)
-            })
-        });
-        for (finding, spent) in shrunk.collect::<Result<Vec<_>, _>>()? {
-            runs.left = runs.left.saturating_sub(spent);
-            add_finding(&mut findings, finding);
-        }
-    }
-    Ok(findings)
-}
-
 /// Adds a finding unless another explains it, and drops those that it explains.
 fn add_finding(findings: &mut Vec<Failure>, new: Failure) {
     let is_better =
@@ -125,14 +102,8 @@ fn add_finding(findings: &mut Vec<Failure>, new: Failure) {
 
 /// Runs a finding's program once more, to tell a plain fault from one that comes and goes.
 fn confirm(search: &Search, finding: &Failure) -> Result<Option<Counterexample>, SubjectError> {
-    let again = (!(search.is_interrupted)()).then(|| search.try_out(finding.trial.case.clone()));
+    let again = (!(search.is_interrupted)()).then(|| search.run_case(finding.trial.case.clone()));
     let again = again.filter(|_| !(search.is_interrupted)()).transpose()?;
     let repeated = again.map(|it| it.regressed(finding.rule));
     Ok(Counterexample::of(&finding.trial, finding.rule).map(|it| Counterexample { repeated, ..it }))
-}
-
-impl Allowance {
-    fn share(&self, among: usize) -> usize {
-        self.each.min(self.left / among.max(1))
-    }
 }

@@ -10,7 +10,6 @@ pub(crate) mod case;
 mod causes;
 pub(crate) mod compare;
 pub(crate) mod conclusion;
-mod constructs;
 mod explain;
 mod options;
 pub(crate) mod outcome;
@@ -31,7 +30,7 @@ use crate::subject::{Reference, Subject, SubjectError, missing_features};
 
 /// Holds a subject to the rules. The report depends on the options, but not on their `jobs`.
 pub fn check(subject: &dyn Subject, options: &Options) -> Result<Report, SubjectError> {
-    Search::new(subject, None, options).with_named().carry_out(&|_| {})
+    Search::new(subject, None, options).with_named().run_all(&|_| {})
 }
 
 /// Like [`check`], but fails only where the subject does worse than another build.
@@ -40,7 +39,7 @@ pub fn check_against(
     other: &dyn Subject,
     options: &Options,
 ) -> Result<Report, SubjectError> {
-    Search::new(subject, Some(other), options).with_named().carry_out(&|_| {})
+    Search::new(subject, Some(other), options).with_named().run_all(&|_| {})
 }
 
 /// All that a check has been asked to do.
@@ -129,12 +128,12 @@ impl<'a> Search<'a> {
     }
 
     /// `watch` is told of each program as soon as it has run, on any thread.
-    pub(crate) fn carry_out(&self, watch: Watch) -> Result<Report, SubjectError> {
+    pub(crate) fn run_all(&self, watch: Watch) -> Result<Report, SubjectError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.jobs).build();
         pool.map_err(|error| SubjectError::Unavailable(error.to_string()))?.install(|| {
             let (mut report, failures) = run::run_all(self, watch)?;
             explain::explain(self, failures, &mut report)?;
-            report.account.was_interrupted = (self.is_interrupted)();
+            report.tally.was_interrupted = (self.is_interrupted)();
             Ok(report)
         })
     }

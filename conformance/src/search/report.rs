@@ -1,17 +1,16 @@
 //! What a search found.
 
 use std::collections::BTreeSet;
-use std::fmt;
+use std::num::NonZeroU64;
 
 use super::Search;
 use super::case::Origin;
 use super::compare::{Before, Change};
-use super::conclusion::Account;
+use super::conclusion::Tally;
 use super::rule_set::RuleSet;
 use super::run::Trial;
-use super::series::Series;
 use crate::rules::{Level, Rule, Violation};
-use crate::scenario::{Scenario, tidy_trace};
+use crate::scenario::{Feature, Scenario, tidy_trace};
 use crate::subject::Reference;
 use crate::trace::Run;
 
@@ -26,6 +25,10 @@ pub struct Report {
     pub seed: u64,
     /// How many random cases ran.
     pub cases: u64,
+    /// How many link orders of each random program ran.
+    pub orders: NonZeroU64,
+    /// The opt-in features that the programs could use.
+    pub features: Vec<Feature>,
     /// The strictest level that was checked.
     pub level: Level,
     /// The rules that were checked.
@@ -34,8 +37,7 @@ pub struct Report {
     pub findings: Vec<Counterexample>,
     /// The scenarios that could not be checked, each with the reason.
     pub refused: Vec<(Origin, String)>,
-    pub(crate) account: Account,
-    pub(crate) series: Series,
+    pub(crate) tally: Tally,
     /// The seeds of the cases that ran. Only a baseline can hold several.
     pub(crate) seeds: BTreeSet<u64>,
     /// The scenarios that ran, other than the random ones.
@@ -79,7 +81,10 @@ pub struct RuleResult {
 }
 
 /// The conclusion about one rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, derive_more::Display,
+)]
+#[display(rename_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -162,8 +167,9 @@ impl Report {
             rules: rules.collect(),
             findings: Vec::new(),
             refused: Vec::new(),
-            account: Account::new(search),
-            series: search.series(),
+            tally: Tally::new(search),
+            orders: search.options.orders,
+            features: search.series().features,
             seeds: BTreeSet::new(),
             named: Vec::new(),
             trimmed: search.trimmed.clone(),
@@ -178,7 +184,7 @@ impl Report {
     pub(super) fn count(&mut self, trial: &Trial) {
         let (Trial { case, outcome, change }, origin) = (trial, || trial.case.origin.clone());
         let is_random = matches!(case.origin, Origin::Random { .. });
-        self.account.count(trial);
+        self.tally.count(trial);
         self.cases += u64::from(is_random);
         match case.origin {
             Origin::Random { seed, .. } => _ = self.seeds.insert(seed),
@@ -223,17 +229,6 @@ impl Counterexample {
             origin: case.origin.clone(),
             is_shrunk: case.is_shrunk,
             repeated: None,
-        })
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Status::Held => "held",
-            Status::Broken => "broken",
-            Status::Unexercised => "unexercised",
-            Status::Unsupported => "unsupported",
         })
     }
 }

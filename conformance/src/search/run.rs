@@ -82,7 +82,7 @@ fn in_batches<Group: IntoIterator<Item = Case>>(
     (report, failures): &mut (Report, Failures),
 ) -> Result<(), SubjectError> {
     let mut size = if deadline.is_some() { rayon::current_num_threads() as u64 } else { 4 };
-    while !groups.is_empty() && !report.account.mostly_hangs() && !(search.is_interrupted)() {
+    while !groups.is_empty() && !report.tally.mostly_hangs() && !(search.is_interrupted)() {
         let start = Instant::now();
         let batch = groups.start..groups.end.min(groups.start.saturating_add(size));
         groups.start = batch.end;
@@ -111,7 +111,7 @@ impl Search<'_> {
     /// `None` once the search has been interrupted.
     fn attempt(&self, case: Case, watch: Watch) -> Option<Result<Attempt, SubjectError>> {
         let origin = case.origin.clone();
-        let attempt = (!(self.is_interrupted)()).then(|| self.admit_and_try(case, watch))?;
+        let attempt = (!(self.is_interrupted)()).then(|| self.vet_and_run(case, watch))?;
         (!(self.is_interrupted)()).then(|| match attempt {
             Err(error @ SubjectError::Unavailable(_)) => Err(error),
             Err(error) if matches!(origin, Origin::Given(_)) => {
@@ -121,7 +121,7 @@ impl Search<'_> {
         })
     }
 
-    fn admit_and_try(&self, case: Case, watch: Watch) -> Result<Attempt, SubjectError> {
+    fn vet_and_run(&self, case: Case, watch: Watch) -> Result<Attempt, SubjectError> {
         if let Some(feature) = self.missing.iter().find(|&&it| case.scenario.needs_any(&[it])) {
             let why = format!("it needs `{}`, which is not supported", feature.keyword());
             return Ok(Attempt::Refused(case.origin, why));
@@ -132,7 +132,7 @@ impl Search<'_> {
         {
             return Ok(Attempt::Refused(case.origin, error.to_string()));
         }
-        let trial = Arc::new(self.try_out(case)?);
+        let trial = Arc::new(self.run_case(case)?);
         let Trial { case, outcome, .. } = &*trial;
         let has_expect = case.scenario.expect.is_some() && self.options.selected().is_all();
         let is_idle = outcome.is_whole && outcome.exercised == RuleSet::RUNS_TO_COMPLETION;
@@ -145,7 +145,7 @@ impl Search<'_> {
     }
 
     /// Runs a program that the reference finishes, and compares the outcome with the earlier one.
-    pub(crate) fn try_out(&self, mut case: Case) -> Result<Trial, SubjectError> {
+    pub(crate) fn run_case(&self, mut case: Case) -> Result<Trial, SubjectError> {
         if let Some(other) = self.against {
             case.before = Before::Run(run(other, &case.scenario)?);
         }

@@ -46,7 +46,7 @@ pub(super) fn shrink(
         if exercises(&scenario).is_none_or(|it| must_exercise && !it) {
             continue;
         }
-        let trial = search.try_out(case);
+        let trial = search.run_case(case);
         if (search.is_interrupted)() {
             break;
         }

@@ -5,9 +5,9 @@
 //! ```
 
 #[cfg(feature = "cli")]
-pub(crate) mod exec;
+pub(crate) mod cleanup;
 #[cfg(feature = "cli")]
-pub(crate) mod leftovers;
+pub(crate) mod exec;
 #[cfg(feature = "cli")]
 mod process;
 pub(crate) mod reference;

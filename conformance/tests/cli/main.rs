@@ -3,12 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod account;
 mod against;
 mod baselines;
 mod commands;
 mod exec;
 mod hand_written;
+mod incomplete;
 mod input;
 mod limits;
 mod long_searches;

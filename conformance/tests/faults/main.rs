@@ -12,12 +12,12 @@ mod runner;
 
 mod categories;
 mod constructors;
-mod gate;
 mod initialize;
 mod load;
 mod names;
 mod program;
 mod recordings;
+mod regressions;
 mod rewrite;
 mod runtime_classes;
 mod swizzling;

@@ -5,7 +5,7 @@ use objc_conform::trace::{Ending, Run};
 use proptest::prelude::*;
 
 use crate::common::Sandbox;
-use crate::gate::{flaws, program};
+use crate::regressions::{flaws, program};
 use crate::runner;
 
 /// The build `NAME` prints `NAME/N` for the program that has `N` bytes, and ends as that says.

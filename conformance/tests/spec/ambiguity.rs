@@ -64,6 +64,15 @@ use crate::verdicts::broken;
     ]"#,
     "+[B load]\n+[B(E) load]\n  +[B(C) run]\n  unrecognized +[B size]\n  +[A(X) test] self=B",
 )]
+#[case::a_load_that_the_second_of_two_dlopens_calls(
+    r#"links = { App = ["Net", "Base"], Plugin = ["Net"] }
+    unit = [
+        { class = "A", image = "Base", constructor = ["dlopen Base", "dlopen Plugin"] },
+        { class = "B", image = "Net", methods = ["+load"], bodies."+load" = ["[self run]"] },
+        { class = "B", category = "Late", image = "Plugin", methods = ["+run"] },
+    ]"#,
+    "constructor A\n  +[B load]\n    +[B(Late) run]"
+)]
 fn no_documented_rule_is_broken_by(#[case] program: &str, #[case] trace: &str) {
     let is_documented = |id| rules::find(id).unwrap().level == rules::Level::Documented;
     let ids = broken(program, trace).into_iter().map(|(id, _)| id);

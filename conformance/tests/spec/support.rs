@@ -1,5 +1,6 @@
 //! What each rule's specification is written in, and how it fails.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, fmt, fs};
 
 use itertools::Itertools;
@@ -91,8 +92,20 @@ pub fn holds<S: Strategy>(
     cases: S,
     property: impl Fn(S::Value) -> Result<(), TestCaseError>,
 ) -> Result<(), Failure> {
-    TestRunner::new(config()).run(&cases, property).map_err(|error| match error {
-        TestError::Fail(why, _) | TestError::Abort(why) => Failure(why.to_string()),
+    static FAILURES: AtomicUsize = AtomicUsize::new(0);
+    // One fault breaks many properties. After the first few, each only says which rule it is.
+    let is_brief = FAILURES.load(Relaxed) >= 2;
+    let mut config = config();
+    if is_brief {
+        (config.max_shrink_iters, config.failure_persistence) = (0, None);
+    }
+    TestRunner::new(config).run(&cases, property).map_err(|error| {
+        let (TestError::Fail(why, _) | TestError::Abort(why)) = error;
+        FAILURES.fetch_add(1, Relaxed);
+        match why.message().split_once('\n').filter(|_| is_brief) {
+            Some((first_line, _)) => Failure(format!("{first_line} Run this test alone for more.")),
+            None => Failure(why.to_string()),
+        }
     })
 }
 

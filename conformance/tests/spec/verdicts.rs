@@ -162,6 +162,15 @@ pub fn broken(program: &str, trace: &str) -> Vec<(&'static str, Vec<usize>)> {
     "constructor A\n  unrecognized -[A run]",
     &["categories-attach-before-load"],
 )]
+#[case::losing_a_method_while_only_a_category_that_it_hides_is_still_loading(
+    r#"unit = [
+        { class = "A" },
+        { class = "A", category = "Hidden", methods = ["+run"] },
+        { class = "A", category = "X", methods = ["+load", "+run"], bodies."+load" = ["[self run]"] },
+    ]"#,
+    "+[A(X) load]\n  unrecognized +[A run]",
+    &["categories-attach-before-load"],
+)]
 fn one_fault_breaks_each_rule_that_it_makes_false(
     #[case] program: &str,
     #[case] trace: &str,

@@ -193,9 +193,7 @@ fn a_class_in_two_images_is_told_and_is_no_clash() {
     let sandbox = built(PROGRAM, "");
     let explanation = explain(&sandbox, "out/Kit.dylib out/Person.o");
     assert_eq!(explanation["collisions"], json!([]));
-    assert!(
-        explanation["unseen"]["notes"][0].as_str().unwrap().contains("Person is defined in both")
-    );
+    assert_eq!(explanation["duplicate_classes"][0]["files"], json!(["Kit.dylib", "Person.o"]));
 }
 
 #[test]

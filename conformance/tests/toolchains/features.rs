@@ -50,12 +50,12 @@ fn where_gcc_conforms_its_trace_is_apples(#[case] name: &str) {
 #[ignore = "needs gobjc"]
 fn no_name_collides_with_the_code_for_threads_and_exceptions() {
     let scenario = r#"
-        main = ["+[depth fail]", "+[depth gate]"]
+        main = ["+[depth fail]", "+[depth sync_point]"]
         [[unit]]
         class = "depth"
-        methods = ["+gate", "-outer:with:", "+initialize", "+fail"]
-        bodies."+initialize" = ["thread [self gate]", "thread -[depth outer:with:]"]
-        bodies."+fail" = ["thread +[depth absent]", "throw", "[self gate]"]
+        methods = ["+sync_point", "-outer:with:", "+initialize", "+fail"]
+        bodies."+initialize" = ["thread [self sync_point]", "thread -[depth outer:with:]"]
+        bodies."+fail" = ["thread +[depth absent]", "throw", "[self sync_point]"]
         [[unit]]
         class = "Printing"
         constructor = ["dlopen App"]

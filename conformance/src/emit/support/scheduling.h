@@ -58,8 +58,8 @@ static void open_control(struct control *control) {
 #else
 
 // Other runtimes also block threads on a global lock. Once that is free, they would race each
-// other and the main thread, and the trace would depend on the machine's load. So between gates a
-// blocked thread is held in a signal handler, and at a gate each goes back to its lock in turn.
+// other and the main thread, and the trace would depend on the machine's load. So a blocked thread
+// is held in a signal handler, and at the next sync point each goes back to its lock in turn.
 
 // ThreadSanitizer would put off the handler of a signal such as SIGUSR2 until the lock is taken.
 enum { HOLD_SIGNAL = SIGSYS, WATCH_NANOSECONDS = 20000000, STUCK_LOOKS = 3 };

@@ -21,13 +21,13 @@ __attribute__((objc_root_class))
     do { int outer = depth; @try { step; } @catch (id _) { depth = outer; } } while (0)
 
 // In a program with threads, the main thread waits for the others after each step.
-#define GATED(step) do { step; gate(); } while (0)
+#define THEN_SYNC(step) do { step; sync_point(); } while (0)
 
 int enter_method(const char *label, id receiver);
 int enter_step(const char *label);
 int enter_constructor(const char *label);
 int leave(void);
-void gate(void);
+void sync_point(void);
 
 // The level of nesting of the next line.
 extern int depth;

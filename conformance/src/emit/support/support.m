@@ -81,7 +81,7 @@ void print_line(const char *line) {
     PRINT("%s", line);
 }
 
-void gate(void) {
+void sync_point(void) {
     if (at_gate) at_gate();
 }
 
@@ -89,7 +89,7 @@ void gate(void) {
 static int arrive(char *line) {
     int is_main = !keep_for_main || !keep_for_main(line);
     if (is_main) {
-        gate();
+        sync_point();
         print_line(line);
     }
     free(line);

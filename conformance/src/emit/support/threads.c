@@ -1,5 +1,5 @@
-// The `thread` step, and the gates at which the main thread waits for the others and prints what
-// they did. Only programs with that step have this file.
+// The `thread` step, and the sync points at which the main thread waits for the others and prints
+// what they did. Only programs with that step have this file.
 
 #include "printing.h"
 #include "scheduling.h"

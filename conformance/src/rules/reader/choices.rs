@@ -1,33 +1,27 @@
 //! The readings of a trace. A line may be that of either of two categories of one name, and a
 //! call may belong to either of two `dlopen`s.
 
-/// For each ambiguous line so far, which of how many candidates this reading takes.
+/// One reading. It takes candidate 0, which is objc4's, wherever it does not say otherwise.
 #[derive(Default)]
 pub(in crate::rules) struct Choices {
-    made: Vec<(usize, usize)>,
-    next: usize,
+    /// The numbers of some ambiguous lines, each with the candidate to take there.
+    departures: Vec<(usize, usize)>,
+    /// How many candidates each ambiguous line so far has had.
+    met: Vec<usize>,
 }
 
 impl Choices {
-    /// The first reading takes candidate 0 throughout, which is objc4's.
     pub(super) fn among(&mut self, candidates: usize) -> usize {
-        if candidates < 2 {
-            return 0;
-        }
-        self.made.extend((self.next == self.made.len()).then_some((0, candidates)));
-        self.next += 1;
-        self.made[self.next - 1].0
+        let number = self.met.len();
+        self.met.extend((candidates > 1).then_some(candidates));
+        let departure = self.departures.iter().find(|it| candidates > 1 && it.0 == number);
+        departure.map_or(0, |it| it.1)
     }
 
-    /// Goes on to the next reading, as an odometer counts. Returns `false` after the last.
-    pub(in crate::rules) fn advance(&mut self) -> bool {
-        while let Some((taken, candidates)) = self.made.pop() {
-            if taken + 1 < candidates {
-                self.made.push((taken + 1, candidates));
-                break;
-            }
-        }
-        self.next = 0;
-        !self.made.is_empty()
+    /// The readings that depart from objc4's in one more place, after the last of this one's.
+    pub(in crate::rules) fn further(&self) -> impl Iterator<Item = Choices> {
+        let lines = self.departures.last().map_or(0, |it| it.0 + 1)..self.met.len();
+        let more = lines.flat_map(|line| (1..self.met[line]).map(move |taken| (line, taken)));
+        more.map(|it| Choices { departures: [&self.departures[..], &[it]].concat(), met: vec![] })
     }
 }

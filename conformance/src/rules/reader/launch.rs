@@ -43,10 +43,13 @@ impl<'a> Reader<'a> {
     fn is_call_of_this_open(&mut self, callee: Callee, event: &'a Event, frame: Frame) -> bool {
         // With a `+load` on the stack, a `+load` line is more likely a later step's message.
         let may_be_due = matches!(callee, Callee::Constructor(_)) || self.running_load.is_none();
-        (may_be_due && self.images.is_calling(callee, &mut self.seen, &self.names))
-            || !self.fits_a_later_step(event, frame)
-            // Where images start in another order, this `dlopen` or a later one may start each.
-            || (may_be_due && self.images.is_uncalled(callee) && self.choices.among(2) == 1)
+        let is_due = may_be_due && self.images.is_calling(callee, &mut self.seen, &self.names);
+        if !self.fits_a_later_step(event, frame) {
+            return true;
+        }
+        // Where images start in another order than dyld's, this `dlopen` or a later one may call it.
+        let is_ambiguous = may_be_due && self.images.is_uncalled(callee);
+        if is_ambiguous && self.choices.among(2) == 1 { !is_due } else { is_due }
     }
 
     fn load_units(&mut self, loaders_list: &[ImageId], batch: usize) {

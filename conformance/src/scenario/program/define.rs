@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use index_vec::IndexVec;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -55,16 +55,11 @@ impl<'a> Program<'a> {
         program.add_image(APP);
         program.add_links()?;
 
-        let sources = || {
-            std::iter::once(&*ROOT_SOURCE)
-                .chain(&scenario.units)
-                .enumerate()
-                .map(|(index, it)| (UnitId::new(index), it))
-        };
+        let sources = || (0..).map(UnitId::new).zip(chain([&*ROOT_SOURCE], &scenario.units));
         for (unit, source) in sources() {
             check_names(unit, source)?;
             if !source.is_category() {
-                program.add_class(unit, source)?;
+                program.add_class(&source.class, Some(unit))?;
             }
         }
         for (unit, source) in sources() {
@@ -119,49 +114,26 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    fn add_class(&mut self, unit: UnitId, source: &'a Unit) -> Result<(), ScenarioError> {
-        let name = &source.class;
-        let refuse = |why: String| Err(place_of(unit).key("class").error(why));
-        if name == "self" || name == "super" {
-            return refuse(format!("`{name}` cannot be a class's name"));
-        }
-        if self.class_ids.insert(name, self.classes.next_idx()).is_some() {
-            return refuse(format!(
-                "class `{name}` is defined twice; to extend it, give the unit a `category`"
-            ));
-        }
-        self.classes.push(Class {
-            name,
-            superclass: None,
-            unit,
-            is_compiled: true,
-            depth: 0,
-            family: 0..0,
-        });
-        Ok(())
+    /// A class that no unit defines is made at run time.
+    fn add_class(&mut self, name: &'a Name, unit: Option<UnitId>) -> Result<(), ScenarioError> {
+        let (is_compiled, unit) = (unit.is_some(), unit.unwrap_or(ROOT_UNIT));
+        let class = Class { name, superclass: None, unit, is_compiled, depth: 0, family: 0..0 };
+        let class = self.classes.push(class);
+        let why = match self.class_ids.insert(name, class) {
+            _ if name == "self" || name == "super" => format!("`{name}` cannot be a class's name"),
+            None => return check_identifier(name, || self.place_of_class(class, "class")),
+            Some(_) if !is_compiled => format!("`{name}` is a compiled class"),
+            Some(_) => {
+                format!("class `{name}` is defined twice; to extend it, give the unit a `category`")
+            }
+        };
+        Err(self.place_of_class(class, "class").error(why))
     }
 
     /// They come after the units, so that no unit can name one.
     fn add_runtime_classes(&mut self) -> Result<(), ScenarioError> {
         let (made, first) = (&self.scenario.runtime_classes, self.classes.len());
-        for name in made.keys() {
-            let place = || Place::top("runtime_classes").key(name);
-            check_identifier(name, place)?;
-            if name == "self" || name == "super" {
-                return Err(place().error(format!("`{name}` cannot be a class's name")));
-            }
-            if self.class_ids.insert(name, self.classes.next_idx()).is_some() {
-                return Err(place().error(format!("`{name}` is a compiled class")));
-            }
-            self.classes.push(Class {
-                name,
-                superclass: None,
-                unit: ROOT_UNIT,
-                is_compiled: false,
-                depth: 0,
-                family: 0..0,
-            });
-        }
+        made.keys().try_for_each(|name| self.add_class(name, None))?;
         for ((name, superclass), class) in made.iter().zip(first..) {
             let superclass =
                 self.find_class(superclass, || Place::top("runtime_classes").key(name))?;
@@ -215,6 +187,7 @@ impl<'a> Program<'a> {
         class: ClassId,
         source: &'a Unit,
     ) -> Result<(), ScenarioError> {
+        let imp = |sign, selector, silent| Imp { unit, sign, selector, body: Vec::new(), silent };
         let mut listed =
             FxHashSet::with_capacity_and_hasher(source.methods.len(), Default::default());
         for (index, method) in source.methods.iter().enumerate() {
@@ -229,13 +202,7 @@ impl<'a> Program<'a> {
                 return refuse("is listed twice");
             }
             self.selectors[selector].may_be_silent |= unit == ROOT_UNIT && selector != INITIALIZE;
-            self.imps.push(Imp {
-                unit,
-                sign,
-                selector,
-                body: Vec::new(),
-                silent: unit == ROOT_UNIT,
-            });
+            self.imps.push(imp(sign, selector, unit == ROOT_UNIT));
         }
         for (index, name) in
             source.members.properties.iter().chain(&source.extension.properties).enumerate()
@@ -252,13 +219,7 @@ impl<'a> Program<'a> {
                     format!("property `{name}` repeats a method or property of `{}`", source.class);
                 return Err(place_of_property(unit, source, index).error(why));
             }
-            self.imps.push(Imp {
-                unit,
-                sign: Sign::Instance,
-                selector,
-                body: Vec::new(),
-                silent: true,
-            });
+            self.imps.push(imp(Sign::Instance, selector, true));
         }
         Ok(())
     }
@@ -300,15 +261,14 @@ fn check_names(unit: UnitId, source: &Unit) -> Result<(), ScenarioError> {
     check_identifier(&source.image, || place("image"))?;
     source.category.iter().try_for_each(|name| check_identifier(name, || place("category")))?;
     check_identifiers(&source.members.properties, || place("properties"))?;
-    if let Some(name) =
-        source.members.properties.iter().duplicates().next().filter(|_| source.is_category())
-    {
-        return Err(place("properties").error(format!("property `{name}` is declared twice")));
-    }
     check_identifiers(&source.class_properties, || place("class_properties"))?;
-    if let Some(name) = source.class_properties.iter().duplicates().next() {
-        let why = format!("class property `{name}` is declared twice");
-        return Err(place("class_properties").error(why));
+    // A class's properties are checked along with its methods.
+    let properties = if source.is_category() { &source.members.properties[..] } else { &[] };
+    for (key, names) in [("properties", properties), ("class_properties", &source.class_properties)]
+    {
+        if let Some(name) = names.iter().duplicates().next() {
+            return Err(place(key).error(format!("property `{name}` is declared twice")));
+        }
     }
     check_identifiers(&source.members.protocols, || place("protocols"))?;
     check_identifiers(&source.extension.properties, || place("extension").key("properties"))?;

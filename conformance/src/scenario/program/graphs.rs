@@ -2,6 +2,8 @@
 //! recurses, since a chain may be very long.
 
 use index_vec::index_vec;
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
 
 use super::{Class, ImageId, Program, ROOT_CLASS};
@@ -48,36 +50,16 @@ impl Program<'_> {
     }
 
     pub(super) fn order_images(&mut self) -> Result<(), ScenarioError> {
-        #[derive(Clone, Copy)]
-        enum Visit {
-            Unseen,
-            OnPath,
-            Done,
+        let mut graph = DiGraph::<(), ()>::with_capacity(self.images.len(), self.images.len());
+        self.images.iter().for_each(|_| _ = graph.add_node(()));
+        for (id, image) in self.images.iter_enumerated() {
+            graph.extend_with_edges(image.links.iter().map(|link| (link.raw(), id.raw())));
         }
-        let mut visits = index_vec![Visit::Unseen; self.images.len()];
-        for first in self.images.indices() {
-            let mut path = vec![(first, 0)];
-            while let Some((image, index)) = path.pop() {
-                if matches!(visits[image], Visit::Done) {
-                    continue;
-                }
-                let Some(&link) = self.images[image].links.get(index) else {
-                    visits[image] = Visit::Done;
-                    self.images_bottom_up.push(image);
-                    continue;
-                };
-                visits[image] = Visit::OnPath;
-                if matches!(visits[link], Visit::OnPath) {
-                    let why =
-                        format!("a cycle of links: `{}` links itself", self.images[link].name);
-                    return Err(Place::top("links")
-                        .key(self.images[image].name)
-                        .index(index)
-                        .error(why));
-                }
-                path.extend([(image, index + 1), (link, 0)]);
-            }
-        }
+        let order = toposort(&graph, None).map_err(|cycle| {
+            let name = self.images[cycle.node_id().index()].name;
+            Place::top("links").key(name).error(format!("a cycle of links: `{name}` links itself"))
+        })?;
+        self.images_bottom_up = order.into_iter().map(|node| node.index().into()).collect();
         Ok(())
     }
 

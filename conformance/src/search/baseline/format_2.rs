@@ -6,12 +6,13 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::file::Entry;
-use super::{Baseline, Held};
+use super::{Baseline, SavedCases};
 use crate::generate::{self, Shape};
 use crate::rules;
-use crate::scenario::{self, Feature, Scenario, Unit};
+use crate::scenario::{self, Feature, Scenario, ScenarioError, Unit};
 use crate::search::case::{Case, Origin};
-use crate::search::compare::{Before, Verdicts};
+use crate::search::compare::{Before, Change, earliest_faults};
+use crate::search::outcome::Outcome;
 use crate::search::rule_set::RuleSet;
 use crate::search::series::{Kind, Series};
 use crate::subject::Reference;
@@ -19,11 +20,48 @@ use crate::subject::Reference;
 /// With several link orders, each random program was one of this many draws.
 const DRAWS: u64 = 200;
 
+/// All that such a file knows of how one program fared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Verdicts {
+    pub(crate) broken: RuleSet,
+    /// The rules that had no verdict, or one that today's rules might not give.
+    pub(crate) unknown: RuleSet,
+    pub(crate) crashed_after: Option<usize>,
+    pub(crate) missed_expect: bool,
+}
+
+impl Verdicts {
+    pub(crate) fn compare(
+        &self,
+        scenario: &Scenario,
+        after: &Outcome,
+    ) -> Result<Change, ScenarioError> {
+        let Verdicts { broken: was_broken, unknown, crashed_after, .. } = *self;
+        let (broken, is_shorter) = match crashed_after {
+            Some(lines) => (
+                after.cut(scenario, lines)?.broken & after.broken,
+                !after.is_whole && after.run.trace.lines.len() < lines,
+            ),
+            None => {
+                (after.broken, (after.broken - was_broken).contains(RuleSet::RUNS_TO_COMPLETION))
+            }
+        };
+        let kept = if is_shorter { RuleSet::empty() } else { after.exercised - after.broken };
+        let faults = earliest_faults(after, broken - was_broken - unknown);
+        Ok(Change {
+            faults,
+            improved: (was_broken - unknown) & kept,
+            is_shorter,
+            ..Change::default()
+        })
+    }
+}
+
 pub(super) fn find_programs(
     baseline: &Baseline,
     missing: &[Feature],
     files: impl Fn(&str) -> Vec<Scenario>,
-) -> Result<Held> {
+) -> Result<SavedCases> {
     let checked = &baseline.file.checked;
     let (features, unused): (Vec<_>, Vec<_>) =
         Feature::OPTIONAL.iter().copied().partition(|&it| baseline.uses(it));
@@ -59,7 +97,7 @@ pub(super) fn find_programs(
     }
 
     let (mut held, listed, unchecked) =
-        (Held::default(), listed_rules(baseline)?, !baseline.rules());
+        (SavedCases::default(), listed_rules(baseline)?, !baseline.rules());
     let crashes: HashMap<&str, &str> =
         checked.stopped_after.split_whitespace().filter_map(|it| it.split_once(':')).collect();
     for (origin, scenario) in programs {

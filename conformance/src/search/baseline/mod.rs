@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use self::file::{FORMAT, File};
+pub(crate) use self::format_2::Verdicts;
 use super::case::{Case, Origin};
 use super::rule_set::RuleSet;
 use crate::scenario::{Feature, Scenario};
@@ -23,7 +24,7 @@ pub(crate) struct Baseline {
 
 /// A baseline's programs, each with how it fared.
 #[derive(Default)]
-pub(crate) struct Held {
+pub(crate) struct SavedCases {
     pub(crate) cases: Vec<Case>,
     /// Those that a baseline of format 2 names, and that cannot be found again.
     pub(crate) lost: Vec<Origin>,
@@ -81,14 +82,14 @@ impl Baseline {
 
     /// Format 2 has to make its programs again. It needs the features that they were `missing`,
     /// and the scenarios that a file of the user's may be.
-    pub(crate) fn held(
+    pub(crate) fn cases(
         &self,
         missing: &[Feature],
         files: impl Fn(&str) -> Vec<Scenario>,
-    ) -> Result<Held> {
+    ) -> Result<SavedCases> {
         match self.file.format {
             2 => format_2::find_programs(self, missing, files),
-            _ => Ok(Held { cases: self.recorded.clone(), lost: Vec::new() }),
+            _ => Ok(SavedCases { cases: self.recorded.clone(), lost: Vec::new() }),
         }
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn saved(
     if old.series().is_none() && report.cases > 0 {
         file["search"] = toml_edit::table();
         file["search"]["seed"] = report.seed.to_string().into();
-        file["search"]["orders"] = i64::try_from(report.series.orders.get())?.into();
+        file["search"]["orders"] = i64::try_from(report.orders.get())?.into();
     }
     file.retain(|key, _| !["mismatched", "checked"].contains(&key));
     file.get_mut("search").and_then(Item::as_table_like_mut).map(|it| it.remove("features"));
@@ -141,7 +141,7 @@ fn list_broken(
     entries.retain(|entry| !rule_of(entry).is_some_and(|rule| mended.has(rule)));
     let shows = |entry: &Table, rule: &Rule| {
         let scenario = entry.get("scenario")?.as_str()?.parse().ok()?;
-        let trial = search.try_out(Case::new(Origin::Example(rule.id.into()), scenario)).ok()?;
+        let trial = search.run_case(Case::new(Origin::Example(rule.id.into()), scenario)).ok()?;
         Some(trial.regressed(rule))
     };
     for example in report.rules.iter().filter_map(|result| result.counterexample.as_ref()) {

@@ -1,65 +1,41 @@
-//! Running a child process under limits of time and output.
+//! Running tools, and programs that print a trace.
 
-mod listener;
-mod pipes;
+mod child;
 
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use self::listener::Listener;
-use super::{Reference, SubjectError};
-use crate::scenario::Scenario;
-use crate::trace::{Ending, Run, Trace};
+use encoding_rs_io::DecodeReaderBytes;
+
+use self::child::Child;
+use super::SubjectError;
+use crate::trace::{Ending, Line, MAX_EVENTS, Run, Trace};
 
 const TOOL_TIME: Duration = Duration::from_secs(120);
 
 /// The most bytes that are kept of a tool's standard output. Preprocessed headers are the longest.
-const TOOL_OUTPUT: usize = 64 << 20;
+const TOOL_OUTPUT: u64 = 64 << 20;
+
+/// A line has a few names, and a whole scenario has at most 32 MiB.
+const LONGEST_LINE: u64 = 128 << 20;
 
 /// What a subject may spend on one scenario.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
-    time: Duration,
+pub(super) struct Limits<'a> {
+    pub(super) time: Duration,
     /// How much longer it may take until it first prints.
-    start_time: Duration,
-    /// Bytes of standard output.
-    output: usize,
-    /// How many lines to keep of an output that never ends.
-    lines_of_endless: usize,
+    pub(super) start_time: Duration,
+    /// It may print a far longer trace than this, but no endless one.
+    pub(super) right: &'a Trace,
 }
 
 /// How a compiler or another tool ended, and what it printed.
 pub(super) struct Finished {
-    /// `None` if it was ended at the time limit.
+    /// `None` if it was ended at a limit.
     pub(super) status: Option<ExitStatus>,
     pub(super) stdout: String,
     pub(super) stderr: String,
-}
-
-impl Limits {
-    /// Room for a trace that is far longer than the right one.
-    pub(super) fn around(right: &Trace, time: Duration) -> Limits {
-        let output = listener::length(right).saturating_mul(16).saturating_add(1 << 20);
-        Limits {
-            time,
-            start_time: Duration::ZERO,
-            output,
-            lines_of_endless: right.lines.len() + 20,
-        }
-    }
-
-    /// The time limit then counts from the first output, if that comes no later than this.
-    pub(super) fn starting_within(self, start_time: Duration) -> Limits {
-        Limits { start_time, ..self }
-    }
-
-    /// Like [`Limits::around`], but fails if there is no right one.
-    pub(super) fn for_scenario(
-        scenario: &Scenario,
-        time: Duration,
-    ) -> Result<Limits, SubjectError> {
-        Ok(Limits::around(&Reference.trace(scenario)?, time))
-    }
 }
 
 impl Finished {
@@ -72,7 +48,7 @@ impl Finished {
     }
 
     /// All that it printed.
-    pub(super) fn words(self) -> String {
+    pub(super) fn output(self) -> String {
         self.stdout + &self.stderr
     }
 }
@@ -86,37 +62,55 @@ pub(super) fn command(words: &[String]) -> Command {
 
 /// Runs a compiler, a linker or the like.
 pub(super) fn tool(command: &mut Command) -> Result<Finished, SubjectError> {
-    within(command, TOOL_TIME)
-}
-
-/// The same, with a time limit of the caller's.
-pub(super) fn within(command: &mut Command, time: Duration) -> Result<Finished, SubjectError> {
+    let mut child = Child::start(command, String::new(), TOOL_TIME, Duration::ZERO)?;
     let mut stdout = Vec::new();
-    let exit = pipes::supervise(command, &[], time, Duration::ZERO, |bytes| {
-        stdout.extend(bytes);
-        stdout.len() <= TOOL_OUTPUT
-    })?;
-    let stdout = String::from_utf8_lossy(&stdout).into_owned();
-    Ok(Finished { status: exit.status, stdout, stderr: exit.stderr })
+    child.by_ref().take(TOOL_OUTPUT).read_to_end(&mut stdout)?;
+    let stdout = String::from_utf8_lossy(&stdout).into();
+    Ok(Finished { status: child.status, stdout, stderr: child.stderr() })
 }
 
-/// Runs a program whose output is a trace.
+/// Runs a program whose output is a trace. That can be a gigabyte of indentation, so it is parsed
+/// as it comes. The status is `None` if the program was ended at a limit.
 pub(super) fn trace(
     command: &mut Command,
-    input: &str,
-    limits: Limits,
-) -> Result<Run, SubjectError> {
-    let mut listener = Listener::new(limits.output, limits.lines_of_endless);
-    let exit =
-        pipes::supervise(command, input.as_bytes(), limits.time, limits.start_time, |bytes| {
-            listener.hear(bytes)
-        })?;
-    let ending = match exit.status {
-        None => Ending::TimedOut,
-        Some(status) if status.success() => Ending::Completed,
-        Some(status) => Ending::Failed(format!("it ended with {}", describe(status))),
+    input: String,
+    Limits { time, start_time, right }: Limits,
+) -> Result<(Run, Option<ExitStatus>), SubjectError> {
+    let mut child = Child::start(command, input, time, start_time)?;
+    let length = |line: &Line| 2 * line.depth + line.event.to_string().len() + 1;
+    let most_bytes = 16 * right.lines.iter().map(length).sum::<usize>() as u64 + (1 << 20);
+    let mut output = BufReader::new(DecodeReaderBytes::new(child.by_ref().take(most_bytes)));
+    let (mut trace, mut line, mut mistake) = (Trace::default(), Vec::new(), None);
+    let mut add = |trace: &mut Trace, line: &[u8], number| {
+        mistake =
+            mistake.take().or_else(|| trace.add(&String::from_utf8_lossy(line), number).err());
     };
-    Ok(Run { stderr: exit.stderr, ..listener.finish(ending) })
+    let mut number = 1;
+    while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0
+        && line.ends_with(b"\n")
+        && trace.lines.len() <= MAX_EVENTS
+    {
+        add(&mut trace, &std::mem::take(&mut line), number);
+        number += 1;
+    }
+    let ending = match child.status {
+        _ if !child.is_drained => {
+            // The same output is then always cut at the same place, and fits in a baseline.
+            trace.lines.truncate(right.lines.len() + 20);
+            Ending::Failed("it printed without end".into())
+        }
+        None => Ending::TimedOut,
+        Some(status) if !status.success() => {
+            Ending::Failed(format!("it ended with {}", describe(status)))
+        }
+        // Only here is a last line with no end surely whole.
+        Some(_) => {
+            add(&mut trace, &line, number);
+            Ending::Completed
+        }
+    };
+    let mistake = mistake.map(|it| Ending::Failed(format!("its output is no trace at {it}")));
+    Ok((Run { trace, ending: mistake.unwrap_or(ending), stderr: child.stderr() }, child.status))
 }
 
 /// Whether core files are on says nothing of the subject.

@@ -24,12 +24,12 @@ impl Reference {
     }
 
     /// If the scenario recurses without end, its trace up to the first repetition.
-    pub(crate) fn trace_until_it_repeats(&self, scenario: &Scenario) -> Option<Trace> {
+    pub fn trace_until_it_repeats(&self, scenario: &Scenario) -> Option<Trace> {
         interpret(scenario, None).err().map(|(_, trace)| trace)
     }
 
     /// The trace, with the lists of a class before and after each category is attached to it.
-    pub(crate) fn trace_attaching(&self, scenario: &Scenario) -> Result<String, SubjectError> {
+    pub fn trace_attaching(&self, scenario: &Scenario) -> Result<String, SubjectError> {
         let (trace, view) =
             interpret(scenario, Some(AttachView::default())).map_err(|(error, _)| error)?;
         Ok(view.unwrap_or_default().interleave(&trace))

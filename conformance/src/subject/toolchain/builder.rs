@@ -125,12 +125,14 @@ impl Builder {
     /// builds several projects at once.
     pub(super) fn compile_in_parallel(
         &self,
-        commands: &Commands,
         project: &Project,
+        folder: &Path,
     ) -> Result<(), SubjectError> {
-        project.write_sources(commands.folder)?;
+        project.write_sources(folder)?;
         let objects = project.links.iter().flat_map(|link| &link.objects).collect_vec();
-        objects.into_par_iter().try_for_each(|object| self.compile(commands, [object]))
+        objects
+            .into_par_iter()
+            .try_for_each(|object| self.compile(&self.commands(folder), [object]))
     }
 
     fn compile<'a>(
@@ -161,6 +163,6 @@ fn link_failure(commands: &Commands, link: &Link, finished: Finished) -> Result<
         return Err(commands.failure(&link.output, finished));
     }
     let how = format!("the linker crashed on {}, with {}", link.output, finished.ending());
-    let stderr = commands.without_folder(&finished.words());
+    let stderr = commands.without_folder(&finished.output());
     Ok(Run { stderr, ..Run::new(Trace::default(), Ending::Failed(how)) })
 }

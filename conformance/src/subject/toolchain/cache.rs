@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use itertools::Itertools;
 
 use crate::emit::digest::{Digest, digest};
-use crate::subject::leftovers::uninterrupted;
+use crate::subject::cleanup::uninterrupted;
 
 /// Room for the default search on every preset, several times over.
 pub(crate) const USUAL_LIMIT_MIB: u32 = 1024;

@@ -55,7 +55,7 @@ impl Commands<'_> {
 
     /// The error for a file that did not build, in the tool's own words.
     pub(super) fn failure(&self, file: &str, finished: Finished) -> SubjectError {
-        let (how, words) = (finished.ending(), self.without_folder(&finished.words()));
+        let (how, words) = (finished.ending(), self.without_folder(&finished.output()));
         SubjectError::Build(format!("{file} did not build ({how}):\n{}", words.trim_end()))
     }
 }
@@ -68,6 +68,6 @@ pub(super) fn stages(listing: &str) -> impl Iterator<Item = Vec<String>> {
             return Some(vec![line.split(" -").next()?.into()]);
         }
         let is_stage = line.starts_with(' ') && line != " (in-process)";
-        is_stage.then(|| shell_words::split(line).unwrap_or(vec![line.into()]))
+        is_stage.then(|| shlex::split(line).unwrap_or(vec![line.into()]))
     })
 }

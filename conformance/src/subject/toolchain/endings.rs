@@ -6,15 +6,15 @@ use crate::trace::{Ending, Run};
 
 /// How a shell or glibc's loader ends when a file is missing or is no program, and how `support.m`
 /// does when its own machinery fails.
-const CANNOT_RUN_STATUSES: [&str; 2] = ["exit status: 126", "exit status: 127"];
+const CANNOT_RUN_CODES: [i32; 2] = [126, 127];
 
 /// What `support.m` writes, before the reason, when the runtime does not let it go on.
-pub(super) const GAVE_UP: &str = "the test program gave up: ";
+const GAVE_UP: &str = "the test program gave up: ";
 
 /// The run with the cause of its failure named, or an error if that is no fault of the runtime's.
-pub(super) fn interpreted(mut run: Run) -> Result<Run, SubjectError> {
+pub(super) fn interpreted(mut run: Run, code: Option<i32>) -> Result<Run, SubjectError> {
     if let Ending::Failed(how) = &run.ending
-        && (CANNOT_RUN_STATUSES.iter().any(|status| how.ends_with(status))
+        && (code.is_some_and(|code| CANNOT_RUN_CODES.contains(&code))
             || CANNOT_RUN.iter().any(|words| run.stderr.contains(words)))
     {
         let why = Some(run.stderr.trim()).filter(|it| !it.is_empty()).unwrap_or(how);

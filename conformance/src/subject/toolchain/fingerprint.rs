@@ -21,7 +21,7 @@ use crate::emit::tools::Invocation;
 use crate::subject::process;
 
 /// A program, a flag or a file that may bring more into a build than is known.
-pub(super) type Unaccounted = String;
+pub(super) type UnknownInput = String;
 
 /// The flags that can be accounted for. `*` stands for any ending, and `+` also allows the value
 /// to be the next word.
@@ -44,7 +44,7 @@ pub(super) fn compiler(
     cache: &Cache,
     commands: &Commands,
     sample: &Compile,
-) -> Result<Digest, Unaccounted> {
+) -> Result<Digest, UnknownInput> {
     let tool = &commands.tools.compiler;
     let driver = plain_program(cache, tool, COMPILER_FLAGS)?;
     let text = report(commands.compile(sample).arg("-###"), commands.folder)?;
@@ -59,7 +59,7 @@ pub(super) fn linker(
     cache: &Cache,
     commands: &Commands,
     samples: &[Link],
-) -> Result<Digest, Unaccounted> {
+) -> Result<Digest, UnknownInput> {
     let tool = &commands.tools.linker;
     let driver = plain_program(cache, tool, LINKER_FLAGS)?;
     let verbose = match commands.tools.format() {
@@ -78,8 +78,8 @@ pub(super) fn linker(
 }
 
 /// The tool's file, if it is a known one that has been given only these flags and linkable files.
-fn plain_program(cache: &Cache, tool: &Invocation, flags: &str) -> Result<PathBuf, Unaccounted> {
-    let [program] = &tool.command[..] else { return Err(shell_words::join(&tool.command)) };
+fn plain_program(cache: &Cache, tool: &Invocation, flags: &str) -> Result<PathBuf, UnknownInput> {
+    let [program] = &tool.command[..] else { return Err(tool.command.join(" ")) };
     let (file, _) = known_program(cache, program)?;
     let mut words = unwrapped(&tool.given).into_iter();
     while let Some(word) = words.next() {
@@ -96,14 +96,14 @@ fn plain_program(cache: &Cache, tool: &Invocation, flags: &str) -> Result<PathBu
     Ok(file)
 }
 
-fn known_program(cache: &Cache, name: &str) -> Result<(PathBuf, Digest), Unaccounted> {
+fn known_program(cache: &Cache, name: &str) -> Result<(PathBuf, Digest), UnknownInput> {
     let file = which::which(name).ok().and_then(|file| file.canonicalize().ok()).ok_or(name)?;
     let identity = identity::of_program(cache, &file).ok_or(name)?;
     Ok((file, identity))
 }
 
 /// The driver, the stages that it has listed, and all their shared libraries.
-fn programs(cache: &Cache, driver: PathBuf, text: &str) -> Result<Vec<Digest>, Unaccounted> {
+fn programs(cache: &Cache, driver: PathBuf, text: &str) -> Result<Vec<Digest>, UnknownInput> {
     let names = stages(text).filter_map(|words| words.into_iter().next());
     let names = names.chain([driver.display().to_string()]).unique();
     let programs: BTreeSet<_> = names.map(|name| known_program(cache, &name)).try_collect()?;
@@ -118,19 +118,19 @@ fn programs(cache: &Cache, driver: PathBuf, text: &str) -> Result<Vec<Digest>, U
     programs.iter().map(|&(_, identity)| Ok(identity)).chain(libraries).collect()
 }
 
-fn contents(cache: &Cache, file: &Path) -> Result<Digest, Unaccounted> {
+fn contents(cache: &Cache, file: &Path) -> Result<Digest, UnknownInput> {
     identity::of_file(cache, file).ok_or_else(|| file.display().to_string())
 }
 
 /// What a tool printed, with the program's folder left out.
-fn report(command: &mut Command, folder: &Path) -> Result<String, Unaccounted> {
+fn report(command: &mut Command, folder: &Path) -> Result<String, UnknownInput> {
     let finished = process::tool(command.env("LC_ALL", "C")).ok().filter(|it| it.succeeded());
     let finished = finished.ok_or_else(|| command.get_program().display().to_string())?;
-    Ok(finished.words().replace(&*folder.to_string_lossy(), FOLDER))
+    Ok(finished.output().replace(&*folder.to_string_lossy(), FOLDER))
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    text.lines().flat_map(|line| shell_words::split(line).unwrap_or_else(|_| vec![line.into()]))
+    text.lines().flat_map(|line| shlex::split(line).unwrap_or_else(|| vec![line.into()]))
 }
 
 /// The words that are the same from run to run, wherever this program is started.

@@ -12,7 +12,7 @@ use crate::emit::digest::{Digest, digest};
 use crate::emit::paths::is_shared;
 
 /// Words that a real compiler, assembler or linker holds, and a launcher of the same name does not.
-const TRADEMARKS: [&str; 7] = [
+const SIGNATURES: [&str; 7] = [
     "COLLECT_GCC_OPTIONS",
     "unknown integrated tool",
     "GNU assembler",
@@ -27,7 +27,7 @@ pub(super) fn is_known_tool(program: &[u8]) -> bool {
     let strings = program.split(|&byte| byte == 0).filter(|it| it.len() >= "GNU ld ".len());
     let mut texts = strings.map(String::from_utf8_lossy);
     object::FileKind::parse(program).is_ok()
-        && texts.any(|text| TRADEMARKS.iter().any(|mark| text.contains(mark)))
+        && texts.any(|text| SIGNATURES.iter().any(|mark| text.contains(mark)))
 }
 
 /// `None` unless it is a known tool.

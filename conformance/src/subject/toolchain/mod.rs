@@ -9,7 +9,6 @@ mod identity;
 mod probe;
 mod read_back;
 mod shortcut;
-pub(crate) mod workshop;
 
 use std::path::Path;
 use std::process::Command;
@@ -21,23 +20,25 @@ use tempfile::TempDir;
 use self::builder::Builder;
 use self::cache::Cache;
 use self::commands::Commands;
-use super::leftovers::Scratch;
+use super::cleanup::Scratch;
 use super::process::{self, Limits};
 use super::{Reference, Subject, SubjectError};
-use crate::emit::Project;
 use crate::emit::presets::Preset;
 use crate::emit::shim::Declarations;
 use crate::emit::tools::Tools;
+use crate::emit::{Handwritten, Project};
 use crate::scenario::program::Program;
-use crate::scenario::{Feature, Scenario};
+use crate::scenario::{APP, Feature, Scenario};
 use crate::trace::{Run, Trace};
 
 /// How tools and loaders say that a program, a header or a library is not there.
 const MISSING: [&str; 4] = ["No such file", "not found", "cannot find", "unable to find"];
 
-pub(crate) struct Toolchain {
+/// A compiler, a linker and a runtime that have been tried on the empty program.
+pub struct Toolchain {
     builder: Builder,
-    settings: Settings,
+    /// How long one program may run.
+    pub timeout: Duration,
     shim: Declarations,
     /// How long a program may take to start, beyond its time limit.
     start_time: Duration,
@@ -48,18 +49,11 @@ pub(crate) struct Toolchain {
     scratch: Scratch,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Settings {
-    pub(crate) timeout: Duration,
-    /// Leave each scenario's folder behind.
-    pub(crate) keep: bool,
-}
-
 impl Toolchain {
     /// Fails unless the empty program builds, and starts on the runtime that was named.
     pub(crate) fn start(
         tools: Tools,
-        settings: Settings,
+        timeout: Duration,
         cache: Option<Cache>,
         scratch: Scratch,
     ) -> Result<Toolchain, SubjectError> {
@@ -75,8 +69,7 @@ impl Toolchain {
         let note = cache.map(|it| builder.use_cache(it, scratch.path(), (&empty, folder), &text));
         let note = note.transpose().map_err(|error| with_advice(error, &builder.tools))?.flatten();
         let (start_time, parts, notes) = (probe::LONGEST_START, Vec::new(), Vec::from_iter(note));
-        let mut toolchain =
-            Toolchain { builder, settings, shim, start_time, parts, notes, scratch };
+        let mut toolchain = Toolchain { builder, timeout, shim, start_time, parts, notes, scratch };
         toolchain.try_empty(&empty, folder)?;
         toolchain.try_thread(&threaded)?;
         Ok(toolchain)
@@ -87,36 +80,49 @@ impl Toolchain {
     }
 
     fn new_folder(&self) -> Result<TempDir, SubjectError> {
-        let mut builder = tempfile::Builder::new();
-        Ok(builder
-            .prefix("program-")
-            .disable_cleanup(self.settings.keep)
-            .tempdir_in(self.scratch.path())?)
+        let mut folder = TempDir::with_prefix_in("program-", self.scratch.path())?;
+        folder.disable_cleanup(self.scratch.is_kept());
+        Ok(folder)
     }
 
     /// In a process of its own, since sharing one changes traces.
-    fn launch(&self, project: &Project, folder: &Path, right: &Trace) -> Result<Run, SubjectError> {
-        let mut command = command(&self.tools().runner, folder, project.image_files.executable());
-        let limits = Limits::around(right, self.settings.timeout).starting_within(self.start_time);
-        let mut run = process::trace(&mut command, "", limits)?;
+    fn launch(&self, folder: &Path, right: &Trace) -> Result<Run, SubjectError> {
+        let limits = Limits { time: self.timeout, start_time: self.start_time, right };
+        let (mut run, status) = process::trace(&mut self.command(folder), String::new(), limits)?;
         run.stderr = self.builder.commands(folder).without_folder(&run.stderr);
-        endings::interpreted(run)
+        endings::interpreted(run, status.and_then(|it| it.code()))
     }
-}
 
-/// The command that starts a built program.
-fn command(runner: &[String], folder: &Path, executable: &str) -> Command {
-    let mut command;
-    if runner.is_empty() {
-        command = Command::new(folder.join(executable));
-    } else {
-        // An emulator has paths of its own, but starts in the folder that it is started in.
-        command = process::command(runner);
-        command.arg(format!("./{executable}")).current_dir(folder);
+    /// The command that starts the program in this folder.
+    fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(folder.join(APP));
+        if !self.tools().runner.is_empty() {
+            // An emulator has paths of its own, but starts in the folder that it is started in.
+            command = process::command(&self.tools().runner);
+            command.arg(format!("./{APP}")).current_dir(folder);
+        }
+        // Without /proc, this is how glibc's loader finds the libraries beside a program.
+        command.env("LD_ORIGIN_PATH", folder);
+        command
     }
-    // Without /proc, this is how glibc's loader finds the libraries beside a program.
-    command.env("LD_ORIGIN_PATH", folder);
-    command
+
+    /// Builds an executable and a plugin from files that may import `support.h` and `printing.h`.
+    /// Returns their folder, and the command that starts the one with the name of the other.
+    pub fn build_handwritten(
+        &self,
+        executable: &[Handwritten],
+        plugin: &[Handwritten],
+    ) -> Result<(TempDir, Command), SubjectError> {
+        let project = Project::handwritten(self.tools(), &[executable, plugin]);
+        let folder = self.new_folder()?;
+        self.builder.compile_in_parallel(&project, folder.path())?;
+        if let Some(crash) = self.builder.build(&project, folder.path())? {
+            return Err(SubjectError::Build(format!("the linker crashed: {}", crash.stderr)));
+        }
+        let mut command = self.command(folder.path());
+        command.args(project.links.last().map(|plugin| &plugin.output));
+        Ok((folder, command))
+    }
 }
 
 /// What the tools' shim declares, as their compiler reads it.
@@ -167,7 +173,7 @@ impl Subject for Toolchain {
         let right = Reference.trace(scenario)?;
         let (program, folder) = (Program::resolve(scenario)?, self.new_folder()?);
         let (project, folder) = (Project::new(&program, self.tools()), folder.path());
-        if self.settings.keep {
+        if self.scratch.is_kept() {
             project.write(folder, self.tools(), &right.to_string())?;
         }
         if let Some(crash) = self.builder.build(&project, folder)? {
@@ -175,7 +181,7 @@ impl Subject for Toolchain {
         } else if self.tools().preset.is_linker {
             read_back::run(&program, &project.image_files, folder)
         } else {
-            self.launch(&project, folder, &right)
+            self.launch(folder, &right)
         }
     }
 
@@ -193,7 +199,7 @@ impl Subject for Toolchain {
 
     fn version(&self) -> Option<String> {
         let mut command = process::command(&self.tools().compiler.command);
-        let words = process::tool(command.arg("--version")).ok().map(|it| it.words());
+        let words = process::tool(command.arg("--version")).ok().map(|it| it.output());
         let compiler = words.and_then(|it| Some(it.lines().next()?.split_whitespace().join(" ")));
         Some(compiler.iter().chain(&self.parts).join("; "))
     }

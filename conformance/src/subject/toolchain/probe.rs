@@ -52,7 +52,7 @@ impl Toolchain {
             return Ok(());
         }
         let start = Instant::now();
-        let run = self.launch(empty, folder, &Trace::default()).map_err(with_advice)?;
+        let run = self.launch(folder, &Trace::default()).map_err(with_advice)?;
         self.start_time = match run.ending {
             Ending::TimedOut => Duration::ZERO,
             _ => LONGEST_START.min(start.elapsed() * START_FACTOR),
@@ -72,7 +72,7 @@ impl Toolchain {
     /// Xcode's `ld` hands the work to another linker for some flags, so a real link is asked.
     fn linker_version(&self, empty: &Project, folder: &Path) -> Option<String> {
         let mut link = self.builder.commands(folder).link(&empty.links[0]);
-        let words = process::tool(link.arg("-v")).ok()?.words();
+        let words = process::tool(link.arg("-v")).ok()?.output();
         let banner = words.lines().rfind(|line| line.contains("PROJECT:") || line.contains("LLD "));
         Some(banner.or(words.lines().next())?.split_whitespace().join(" "))
     }
@@ -103,7 +103,7 @@ impl Toolchain {
         let folder = tempfile::tempdir_in(self.scratch.path())?;
         // A program that does not build is an error once a scenario needs it, and no sooner.
         if let Ok(None) = self.builder.build(threaded, folder.path())
-            && let Err(error) = self.launch(threaded, folder.path(), &Trace::default())
+            && let Err(error) = self.launch(folder.path(), &Trace::default())
         {
             self.shim.supports.retain(|&feature| feature != Feature::Threads);
             self.notes.push(format!("`threads` is unsupported, since with a thread {error}"));

@@ -4,13 +4,14 @@
 use std::fs;
 use std::path::Path;
 
-use objc_model::Imp;
+use itertools::chain;
+use objc_conform_explain::macho::{Binary, Corrupt};
+use objc_model::{Image, Imp, Members};
 use rustc_hash::FxHashMap;
 
 use crate::emit::images::ImageFiles;
 use crate::emit::names;
-use crate::macho::{Binary, Binding, Corrupt, Entry};
-use crate::scenario::program::{ImpId, Program, UnitId};
+use crate::scenario::program::{ImpId, Program, Selector, UnitId};
 use crate::scenario::{Name, ivar_name};
 use crate::subject::SubjectError;
 use crate::subject::reference::interpreter::Interpreter;
@@ -23,13 +24,6 @@ struct Originals {
     members: FxHashMap<String, Name>,
     imps: FxHashMap<String, ImpId>,
     constructors: FxHashMap<String, UnitId>,
-}
-
-struct Restore<'a> {
-    originals: &'a Originals,
-    binary: &'a Binary,
-    /// A method whose code has no symbol that the scenario knows.
-    unmatched: Option<Entry<'a>>,
 }
 
 pub(super) fn run(
@@ -59,27 +53,12 @@ pub(super) fn run(
         files.names.indices().map(|it| (files.install_name(it), it)).collect();
     let mut linked = Vec::new();
     for (id, binary) in binaries.iter().enumerate() {
-        let mut restore = Restore { originals: &originals, binary, unmatched: None };
-        let mut image = binary.image(&mut restore);
-        // The root's `isa` is no member of the scenario's.
-        image.classes.iter_mut().for_each(|class| class.ivars.retain(|&ivar| ivar != "isa"));
-        let links =
-            binary.header.links.iter().filter_map(|it| ids.get(it.as_str()).copied()).collect();
-        linked.push(LinkedImage {
-            image,
-            links,
-            // The support library's own constructor is no unit's.
-            constructors: if id == files.support() {
-                Vec::new()
-            } else {
-                originals.constructors_of(binary)?
-            },
-        });
-        if let Some(Entry { sign, class, selector, .. }) = restore.unmatched {
-            return Err(SubjectError::Build(format!(
-                "the code of {sign}[{class} {selector}] has no method's symbol; the linker must not strip them"
-            )));
-        }
+        let links = binary.links().filter_map(|it| ids.get(it).copied()).collect();
+        // The support library's own constructor is no unit's.
+        let initializers = binary.initializers().filter(|_| id != files.support());
+        let constructors = initializers.map(|it| by_symbol(&originals.constructors, it));
+        let constructors = constructors.collect::<Option<_>>().ok_or_else(stripped)?;
+        linked.push(LinkedImage { image: originals.image(binary)?, links, constructors });
     }
 
     let mut interpreter = Interpreter::new(program, linked);
@@ -94,57 +73,60 @@ impl Originals {
     fn of(program: &Program) -> Originals {
         let classes =
             program.classes.iter().map(|it| (names::class(it.name).into(), it.name.clone()));
-        let mut members: FxHashMap<String, Name> = program
-            .selectors
-            .iter()
-            .map(|it| (names::selector(it.name), it.name.clone()))
-            .collect();
-        for declared in
-            program.units.iter().flat_map(|it| [&it.source.members, &it.source.extension])
-        {
-            for property in &declared.properties {
-                let emitted = names::selector(property);
-                members.insert(ivar_name(&emitted).into(), ivar_name(property));
-                members.insert(emitted, property.clone());
-            }
-            members.extend(
-                declared.protocols.iter().map(|it| (names::capitalized(it).into(), it.clone())),
-            );
+        let mut members = FxHashMap::default();
+        let mut add = |emitted: &str, name: &Name| members.insert(emitted.into(), name.clone());
+        for Selector { name, .. } in &program.selectors {
+            add(&names::selector(name), name);
         }
-        let class_properties = program.units.iter().flat_map(|it| &it.source.class_properties);
-        members.extend(class_properties.map(|it| (names::selector(it), it.clone())));
+        for unit in program.units.iter().map(|unit| unit.source) {
+            for name in unit.stored_properties() {
+                add(&ivar_name(&names::selector(name)), &ivar_name(name));
+            }
+            unit.all_protocols().for_each(|it| _ = add(&names::capitalized(it), it));
+            unit.class_properties.iter().for_each(|it| _ = add(&names::selector(it), it));
+        }
         let (imps, constructors) = (names::symbols(program), names::constructor_symbols(program));
         Originals { classes: classes.collect(), members, imps, constructors }
     }
 
-    /// The units whose constructors the file lists, in its order.
-    fn constructors_of(&self, binary: &Binary) -> Result<Vec<UnitId>, SubjectError> {
-        let unit = |&address: &u64| {
-            let mut symbols = binary.initializer_symbols(address).iter();
-            symbols.find_map(|it| self.constructors.get(it.as_str()).copied()).ok_or_else(|| {
-                SubjectError::Build(format!(
-                    "the initializer at {address:#x} has no constructor's symbol; the linker must not strip them"
-                ))
-            })
+    /// The file's lists, with the scenario's names and methods in them.
+    fn image<'a>(&'a self, binary: &'a Binary) -> Result<Image<'a>, SubjectError> {
+        let mut is_stripped = false;
+        let mut image = binary.image(|entry| {
+            // Only getters can be folded together, and those all do the same.
+            let imp = by_symbol(&self.imps, entry.symbols);
+            is_stripped |= imp.is_none();
+            Imp(imp.map_or(0, ImpId::index))
+        });
+        let class = |name: &mut &'a str| *name = self.classes.get(*name).map_or(name, Name::as_str);
+        let member =
+            |name: &mut &'a str| *name = self.members.get(*name).map_or(name, Name::as_str);
+        let members = |it: &mut Members<'a>| {
+            let methods = it.instance_methods.iter_mut().chain(&mut it.class_methods);
+            let names = chain!(&mut it.properties, &mut it.class_properties, &mut it.protocols);
+            methods.map(|(selector, _)| selector).chain(names).for_each(member);
         };
-        binary.initializers.iter().map(unit).collect()
+        for it in &mut image.classes {
+            it.superclass.iter_mut().chain([&mut it.name]).for_each(class);
+            // The root's `isa` is no member of the scenario's.
+            it.ivars.retain(|&ivar| ivar != "isa");
+            it.ivars.iter_mut().for_each(member);
+            members(&mut it.members);
+        }
+        for it in &mut image.categories {
+            class(&mut it.class);
+            members(&mut it.members);
+        }
+        if is_stripped { Err(stripped()) } else { Ok(image) }
     }
 }
 
-impl<'a> Binding<'a> for Restore<'a> {
-    fn class(&self, name: &'a str) -> &'a str {
-        self.originals.classes.get(name).map_or(name, Name::as_str)
-    }
+fn by_symbol<Id: Copy>(known: &FxHashMap<String, Id>, symbols: &[Name]) -> Option<Id> {
+    symbols.iter().find_map(|symbol| known.get(symbol.as_str()).copied())
+}
 
-    fn member(&self, name: &'a str) -> &'a str {
-        self.originals.members.get(name).map_or(name, Name::as_str)
-    }
-
-    fn imp(&mut self, entry: Entry<'a>) -> Imp {
-        // Only getters can be folded together, and those all do the same.
-        let mut symbols = self.binary.method_symbols.get(&entry.address).into_iter().flatten();
-        let imp = symbols.find_map(|symbol| self.originals.imps.get(symbol.as_str()).copied());
-        self.unmatched = self.unmatched.or(imp.is_none().then_some(entry));
-        Imp(imp.map_or(0, ImpId::index))
-    }
+fn stripped() -> SubjectError {
+    SubjectError::Build(
+        "a method or a constructor has no symbol; the linker must not strip them".into(),
+    )
 }

@@ -5,13 +5,13 @@ mod lists;
 mod refusals;
 
 use index_vec::{IndexVec, index_vec};
+use objc_conform_loader::Loader;
 use objc_model::{Class, Host, ImageId, Imp, Receiver, Runtime, Sel, Thread};
 use rustc_hash::FxHashSet;
 
 use super::attach_view::AttachView;
 use super::linked::LinkedImage;
 use super::threads::{Task, Threads};
-use crate::loader::Loader;
 use crate::scenario::program::{self, APP_IMAGE, ClassId, ImpId, Op, Program, Site, Target};
 use crate::scenario::{MethodRef, Name, ScenarioError, Sign};
 use crate::stack;
@@ -108,7 +108,7 @@ impl<'a> Interpreter<'a> {
         if self.calls == MAX_NESTING {
             return Err(self.too_deep(&entry));
         }
-        self.gate(runtime)?;
+        self.resume_threads(runtime)?;
         self.calls += 1;
         let outcome = self.under(entry, |this| {
             let mut steps = body.iter().enumerate();
@@ -132,7 +132,7 @@ impl<'a> Interpreter<'a> {
             Err(Halt::Thrown) if catches => self.is_throwing = false,
             outcome => outcome?,
         }
-        self.gate(runtime)
+        self.resume_threads(runtime)
     }
 
     fn perform(
@@ -224,7 +224,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Lets the threads that are free again finish, where the main thread would wait for them.
-    fn gate(&mut self, runtime: &mut Runtime) -> Result<(), Halt> {
+    fn resume_threads(&mut self, runtime: &mut Runtime) -> Result<(), Halt> {
         if let Some((task, class)) = self.threads.race {
             let class = runtime.class_name(class);
             return Err(Halt::Race(Box::new(self.program.place(task.site).error(format!(
@@ -350,7 +350,7 @@ impl Host for Interpreter<'_> {
 
     fn forward(&mut self, runtime: &mut Runtime, receiver: Receiver, sel: Sel) -> Result<(), Halt> {
         if self.threads.running.is_none() {
-            self.gate(runtime)?;
+            self.resume_threads(runtime)?;
         }
         let message = self.spell(runtime, receiver, sel);
         self.refuse_forwarding(runtime, receiver, &message)?;

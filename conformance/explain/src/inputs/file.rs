@@ -1,0 +1,202 @@
+//! Reading one file, with all its slices: a linked image, an object file or a static archive.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+use memmap2::Mmap;
+
+use super::search::{Found, PROGRAMS, Role};
+use super::{Inputs, Target, disk};
+use crate::Name;
+use crate::explanation::Unreadable;
+use crate::macho::container::{self, ARCHITECTURES, Contents, OtherArchitecture, are_kin};
+use crate::macho::{Binary, Header, Kind};
+
+pub(crate) struct File {
+    /// Where it really is.
+    pub(crate) path: PathBuf,
+    /// The path as the user knows it, which for an unpacked file goes through the zip file.
+    pub(crate) shown: String,
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    /// That of its library, if it is in an xcframework.
+    pub(crate) platform: Option<String>,
+    /// The innermost app, extension or service that it is in.
+    pub(crate) app: Option<PathBuf>,
+    /// Those that could be read, in order of preference.
+    pub(crate) slices: Vec<Slice>,
+    bytes: Option<Mmap>,
+}
+
+/// What a file has for one architecture.
+pub(crate) struct Slice {
+    /// There is at least one. Those of an archive have their members' names.
+    pub(crate) binaries: Vec<(Option<Name>, Rc<Binary>)>,
+}
+
+/// Why a process would have only one of two files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Likeness {
+    /// Package managers turn symbolic links into copies.
+    Copy,
+    SameInstallName,
+    /// A package has an archive once for each configuration.
+    SameMembers,
+}
+
+impl File {
+    /// Tells `inputs` of whatever it leaves unread.
+    pub(super) fn read(found: Found, real: PathBuf, inputs: &mut Inputs) -> File {
+        let Found { path, role, platform } = found;
+        let app = path.ancestors().skip(1).find(|it| disk::has_extension(it, PROGRAMS));
+        let mut shown = inputs.zips.shown(&path);
+        if let Ok(here) = std::env::current_dir()
+            && let (Role::Linked, Ok(relative)) = (role, Path::new(&shown).strip_prefix(here))
+        {
+            shown = relative.display().to_string();
+        }
+        let mut file = File {
+            shown,
+            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            app: app.and_then(|it| it.canonicalize().ok()),
+            path: real,
+            role,
+            platform,
+            slices: Vec::new(),
+            bytes: None,
+        };
+        match inputs.zips.verify(&file.path).and_then(|()| disk::open(&path)) {
+            Ok(bytes) => {
+                file.read_slices(&bytes, inputs);
+                file.bytes = Some(bytes);
+            }
+            Err(error) => inputs.unreadable.push(file.unreadable(&error, true)),
+        }
+        file
+    }
+
+    fn read_slices(&mut self, bytes: &[u8], inputs: &mut Inputs) {
+        let listed = container::slices(bytes);
+        let present = ARCHITECTURES.into_iter().filter(|&it| listed.contains(&Some(it)));
+        // Each choice is a list, of which the first architecture that the file has is taken.
+        let choices = match inputs.architecture {
+            Some(only) if self.role == Role::Named => vec![vec![only]],
+            Some(only) => vec![kin(only).collect()],
+            None => present.map(|it| vec![it]).pad_using(1, |_| ARCHITECTURES.into()).collect(),
+        };
+        for (index, wanted) in choices.iter().enumerate() {
+            match self.read_slice(bytes, wanted, &mut inputs.unreadable) {
+                Ok(slice) => self.slices.push(slice),
+                Err(error) if index > 0 => {
+                    let error = error.context(format!("its {} slice", wanted[0]));
+                    inputs.unreadable.push(self.unreadable(&error, false));
+                }
+                Err(error)
+                    if error.is::<OtherArchitecture>()
+                        && inputs.architecture.is_some()
+                        && self.role != Role::Named =>
+                {
+                    let note = "is for another architecture, and was passed over";
+                    inputs.notes.push(format!("{} {note}.", self.shown));
+                }
+                Err(error) => inputs.unreadable.push(self.unreadable(&error, true)),
+            }
+        }
+        if inputs.architecture.is_none() && listed.contains(&None) && !self.slices.is_empty() {
+            let error = anyhow!("it also has 32-bit or other slices, which --arch leaves out");
+            inputs.unreadable.push(self.unreadable(&error, false));
+        }
+    }
+
+    fn read_slice(
+        &self,
+        bytes: &[u8],
+        wanted: &[&str],
+        gaps: &mut Vec<Unreadable>,
+    ) -> Result<Slice> {
+        let read = |data, wanted: &[&str]| {
+            let binary = Binary::read(data)?;
+            let architecture = binary.header.architecture;
+            ensure!(wanted.contains(&architecture), container::no_slice(wanted, &[architecture]));
+            Ok(Rc::new(binary))
+        };
+        let members = match container::open(bytes, wanted)? {
+            Contents::Thin(data) => {
+                return Ok(Slice { binaries: vec![(None, read(data, wanted)?)] });
+            }
+            Contents::Archive(members) => members,
+        };
+        let (mut wanted, mut binaries, mut failures) = (wanted.to_vec(), Vec::new(), Vec::new());
+        for (member, data) in members {
+            match read(data, &wanted) {
+                Ok(binary) => {
+                    wanted.retain(|it| are_kin(it, binary.header.architecture));
+                    binaries.push((Some(member), binary));
+                }
+                Err(error) => failures.push((member, error)),
+            }
+        }
+        if binaries.is_empty() {
+            let Some((member, error)) = failures.into_iter().next() else {
+                bail!("the archive holds no Mach-O file");
+            };
+            bail!(error.context(format!("no member can be read; the first is {member}")));
+        }
+        gaps.extend(failures.iter().map(|(member, error)| {
+            Unreadable::new(format!("{}({member})", self.shown), error, false)
+        }));
+        Ok(Slice { binaries })
+    }
+
+    fn unreadable(&self, cause: &Error, is_first_choice: bool) -> Unreadable {
+        Unreadable::new(self.shown.clone(), cause, is_first_choice && self.role == Role::Named)
+    }
+
+    /// The slice that would load on this target.
+    pub(crate) fn slice(&self, target: &Target) -> Option<&Slice> {
+        let slices = self
+            .slices
+            .iter()
+            .filter(|_| self.platform.is_none() || self.platform == target.platform);
+        kin(target.architecture)
+            .find_map(|wanted| slices.clone().find(|it| it.header().architecture == wanted))
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
+        self.slices.iter().any(|it| it.header().kind == Kind::Executable)
+    }
+
+    pub(crate) fn likeness(&self, other: &File, target: &Target) -> Option<Likeness> {
+        let (mine, theirs) = (self.slice(target)?, other.slice(target)?);
+        let install_name = &mine.header().install_name;
+        let is_same_library =
+            install_name.is_some() && *install_name == theirs.header().install_name;
+        let is_same_archive = self.name == other.name
+            && self.role != Role::Named
+            && mine.binaries.iter().map(|it| &it.0).eq(theirs.binaries.iter().map(|it| &it.0))
+            && mine.binaries[0].0.is_some();
+        if (is_same_library || self.name == other.name)
+            && self.bytes.as_deref() == other.bytes.as_deref()
+        {
+            Some(Likeness::Copy)
+        } else if is_same_library {
+            Some(Likeness::SameInstallName)
+        } else {
+            is_same_archive.then_some(Likeness::SameMembers)
+        }
+    }
+}
+
+impl Slice {
+    /// Of an archive, that of its first member.
+    pub(crate) fn header(&self) -> &Header {
+        &self.binaries[0].1.header
+    }
+}
+
+/// An architecture, and then those that can share a process with it.
+fn kin(own: &str) -> impl Iterator<Item = &'static str> {
+    ARCHITECTURES.into_iter().filter(|it| are_kin(it, own)).sorted_by_key(|&it| it != own)
+}

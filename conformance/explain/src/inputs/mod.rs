@@ -1,0 +1,125 @@
+//! From the paths of a command line to binaries. Whatever may hold code is read, or is listed as
+//! unreadable.
+
+mod bundle;
+mod disk;
+mod file;
+mod search;
+mod unpack;
+mod xcframework;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
+
+pub(super) use self::file::{File, Likeness, Slice};
+pub(super) use self::search::Role;
+use self::search::{Found, Search};
+use self::unpack::Zips;
+use super::explanation::Unreadable;
+use crate::macho::container::{ARCHITECTURES, are_kin};
+
+/// What to take, where a file or folder is for several machines. The default is everything.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    /// The only slice to read.
+    pub arch: Option<&'a str>,
+    /// The only library of an xcframework to read.
+    pub platform: Option<&'a str>,
+}
+
+/// A machine that a process runs on.
+#[derive(Clone, Default)]
+pub(super) struct Target {
+    pub(super) architecture: &'static str,
+    /// Only xcframeworks tell platforms apart.
+    pub(super) platform: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub(super) files: Vec<File>,
+    pub(super) unreadable: Vec<Unreadable>,
+    /// What was passed over.
+    pub(super) notes: Vec<String>,
+    by_path: FxHashMap<PathBuf, usize>,
+    zips: Zips,
+    /// The only one to read, if one was chosen.
+    architecture: Option<&'static str>,
+}
+
+impl Inputs {
+    pub(super) fn read(
+        paths: &[PathBuf],
+        selection: Selection,
+        scratch: Option<&Path>,
+    ) -> Result<Inputs> {
+        let architecture = ARCHITECTURES.into_iter().find(|&it| Some(it) == selection.arch);
+        let mut inputs = Inputs { architecture, ..Inputs::default() };
+        inputs.zips.scratch = scratch.map(Path::canonicalize).transpose()?;
+        for path in paths {
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+            let gaps = inputs.unreadable.len();
+            let found = Search::run(path, selection.platform, &mut inputs);
+            ensure!(
+                !found.is_empty() || inputs.unreadable.len() > gaps,
+                "there is no Mach-O file in {}",
+                path.display()
+            );
+            for found in found {
+                inputs.add(found);
+            }
+        }
+        inputs.check_named_architectures()?;
+        Ok(inputs)
+    }
+
+    /// Files that are named together are meant for one process.
+    fn check_named_architectures(&self) -> Result<()> {
+        let named = self.files.iter().filter(|file| file.role == Role::Named);
+        let firsts =
+            named.filter_map(|it| Some((&it.name, it.slices.first()?.header().architecture)));
+        for ((file, architecture), (next, other)) in firsts.tuple_windows() {
+            ensure!(
+                are_kin(architecture, other),
+                "{file} is for {architecture} and {next} for {other}, so they cannot share a process; --arch picks the slice of a fat file"
+            );
+        }
+        Ok(())
+    }
+
+    /// Each that some file is for, in order of preference.
+    pub(super) fn targets(&self) -> Vec<Target> {
+        let platforms = self.files.iter().filter_map(|file| file.platform.clone()).unique();
+        let platforms = platforms.sorted_by_key(|it| it != xcframework::DEFAULT_PLATFORM).map(Some);
+        let targets = iproduct!(platforms.pad_using(1, |_| None), ARCHITECTURES)
+            .map(|(platform, architecture)| Target { architecture, platform });
+        let is_exact = |file: &File, target: &Target| {
+            file.slice(target).is_some_and(|it| it.header().architecture == target.architecture)
+        };
+        targets.filter(|target| self.files.iter().any(|file| is_exact(file, target))).collect()
+    }
+
+    /// The file at a place where dyld looks on behalf of `loader`. It is read if nobody gave it.
+    pub(super) fn at(&mut self, place: &Path, loader: usize) -> Option<usize> {
+        let path = place.canonicalize().ok().filter(|it| it.is_file())?;
+        let is_in_reach = self.zips.are_together(&path, &self.files[loader].path);
+        is_in_reach.then(|| self.add(Found { path, role: Role::Linked, platform: None }))
+    }
+
+    /// Reads a file once, however many paths lead to it.
+    fn add(&mut self, found: Found) -> usize {
+        let real = found.path.canonicalize().unwrap_or(found.path.clone());
+        let id = *self.by_path.entry(real.clone()).or_insert(self.files.len());
+        match self.files.get_mut(id) {
+            Some(known) => known.role = known.role.min(found.role),
+            None => {
+                let file = File::read(found, real, self);
+                self.files.push(file);
+            }
+        }
+        id
+    }
+}

@@ -1,0 +1,86 @@
+//! What `objc-conform explain` knows. It reads Mach-O files and gives them to the runtime, which
+//! decides every winner and order.
+//!
+//! `inputs` reads the files, `planning` says which share a process, and the rest explains each
+//! process.
+
+mod accept;
+mod clashes;
+mod classes;
+mod dropped;
+mod explanation;
+mod inputs;
+mod linking;
+pub mod macho;
+mod mapping;
+mod methods;
+mod outside;
+mod parts;
+mod planning;
+mod process;
+mod startup;
+mod swift;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+pub use self::accept::{AcceptList, Finding, FindingKind};
+use self::classes::Classes;
+pub use self::explanation::*;
+use self::inputs::Inputs;
+pub use self::inputs::Selection;
+use self::parts::Part;
+use self::process::Process;
+pub use self::swift::demangled;
+
+/// A name in a binary. It is cheap to clone.
+pub type Name = smol_str::SmolStr;
+
+/// Reads files, folders and zip files, and runs nothing. Zip files are unpacked in `scratch`, which
+/// the caller removes.
+pub fn explain(
+    paths: &[PathBuf],
+    selection: Selection,
+    scratch: Option<&Path>,
+) -> Result<Explanation> {
+    let mut inputs = Inputs::read(paths, selection, scratch)?;
+    let (mut reports, mut explained) = (Vec::new(), FxHashSet::default());
+    for plan in planning::plan(&mut inputs) {
+        let (parts, mut report) = parts::gather(&plan, &inputs.files);
+        inputs.unreadable.extend(plan.missing);
+        let process = Process::arrange(&parts, &mut report);
+        let loaded = process.parts().map(|(_, part)| std::ptr::from_ref(&*parts[part].binary));
+        if explained.insert(loaded.collect_vec()) {
+            match examine(&parts, &process, &mut report) {
+                Ok(()) => reports.push(report),
+                Err(error) if reports.is_empty() => return Err(error),
+                Err(error) => inputs.unreadable.push(Unreadable::new(report.title, &error, false)),
+            }
+        }
+    }
+    let unreadable = inputs.unreadable.into_iter().unique().collect_vec();
+    let mut reports = reports.into_iter();
+    let Some(mut first) = reports.next() else {
+        ensure!(!unreadable.is_empty(), "there is nothing to explain. {}", inputs.notes.join(" "));
+        let causes = unreadable.iter().map(|it| format!("{}: {}", it.file, it.cause));
+        bail!("cannot explain {}", causes.format(". Nor "));
+    };
+    first.unseen.notes.splice(..0, inputs.notes.into_iter().unique());
+    let other_processes = reports.collect();
+    Ok(Explanation { first, other_processes, unreadable, unmatched_accepts: Vec::new() })
+}
+
+fn examine(parts: &[Part], process: &Process, report: &mut ProcessReport) -> Result<()> {
+    let classes = Classes::resolve(parts, process);
+    let mut mapped = mapping::map(parts, process, &classes, &mut report.unseen)?;
+    report.duplicate_classes = classes::duplicates(parts, process, &classes);
+    dropped::list(parts, process, report);
+    startup::list(parts, process, &classes, &mut mapped, report);
+    clashes::find(&mapped, report);
+    outside::list(&classes, &mapped.methods, report);
+    report.guesses.extend(methods::caveats(&mapped.methods));
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! What a file's header and load commands say.
+
+use anyhow::{Context, Result, bail, ensure};
+use object::read::macho::{LoadCommandData, LoadCommandVariant, MachHeader};
+use object::{LittleEndian as LE, macho};
+
+use super::container::{self, OtherArchitecture};
+use super::raw::{Corrupt, File, text};
+use crate::Name;
+
+const ENCRYPTED: &str =
+    "it is encrypted, as the App Store ships it; use the build that was uploaded";
+const THREADED_BINDS: &str =
+    "it has the threaded binds of early arm64e, which are not supported; try --arch arm64";
+const EXTERNAL_RELOCATIONS: &str =
+    "it binds by relocations, as files for Mac OS X 10.5 do, which is not supported";
+
+pub(crate) struct Header {
+    pub(crate) kind: Kind,
+    pub(crate) architecture: &'static str,
+    /// What others link it by.
+    pub(crate) install_name: Option<Name>,
+    /// Every library that it names, in the order by which binds number them.
+    pub(crate) libraries: Vec<Library>,
+    /// The folders that `@rpath` stands for, in order.
+    pub(crate) run_paths: Vec<Name>,
+}
+
+/// A load command for a library.
+pub(crate) struct Library {
+    pub(crate) install_name: Name,
+    pub(crate) is_upward: bool,
+    pub(crate) is_delayed: bool,
+    /// The file loads without it.
+    pub(crate) is_weak: bool,
+    /// Its symbols count as this file's own.
+    pub(crate) is_reexported: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Executable,
+    Dylib,
+    Bundle,
+    Object,
+}
+
+impl Header {
+    pub(super) fn read(file: &File) -> Result<Header> {
+        let raw = file.macho_header();
+        let architecture = container::architecture(raw.cputype(LE), raw.cpusubtype(LE));
+        let kind = match raw.filetype(LE) {
+            macho::MH_EXECUTE => Kind::Executable,
+            macho::MH_DYLIB => Kind::Dylib,
+            macho::MH_BUNDLE => Kind::Bundle,
+            macho::MH_OBJECT => Kind::Object,
+            macho::MH_DSYM => bail!("it holds only debug information"),
+            _ => bail!("it is no executable, library, bundle or object file"),
+        };
+        let architecture = architecture
+            .ok_or_else(|| OtherArchitecture("it is for neither arm64 nor x86_64".into()))?;
+        ensure!(
+            !raw.flags(LE).contains(macho::MH_DYLIB_IN_CACHE),
+            "it was taken out of the dyld shared cache, where its selectors still are"
+        );
+        let mut header = Header {
+            kind,
+            architecture,
+            install_name: None,
+            libraries: Vec::new(),
+            run_paths: Vec::new(),
+        };
+        match header.read_commands(file).context(Corrupt)? {
+            Some(obstacle) => bail!(obstacle),
+            None => Ok(header),
+        }
+    }
+
+    /// Returns what keeps the file from being read, though it is sound.
+    fn read_commands(&mut self, file: &File) -> Result<Option<&'static str>> {
+        let mut obstacle = None;
+        for command in file.macho_load_commands()? {
+            let command = command?;
+            match command.variant()? {
+                LoadCommandVariant::IdDylib(id) => {
+                    self.install_name = Some(text(command.string(LE, id.dylib.name)?));
+                }
+                LoadCommandVariant::Dylib(link) => {
+                    self.libraries.push(Library::read(command, link)?)
+                }
+                LoadCommandVariant::Rpath(it) => {
+                    self.run_paths.push(text(command.string(LE, it.path)?));
+                }
+                LoadCommandVariant::EncryptionInfo64(info) if info.cryptid.get(LE) != 0 => {
+                    obstacle = Some(ENCRYPTED);
+                }
+                LoadCommandVariant::DyldInfo(info) => {
+                    let first = info.bind_data(LE, file.data())?.first();
+                    if first == Some(&macho::BIND_OPCODE_THREADED.0) {
+                        obstacle = obstacle.or(Some(THREADED_BINDS));
+                    }
+                }
+                LoadCommandVariant::Dysymtab(table) if table.nextrel.get(LE) != 0 => {
+                    obstacle = obstacle.or(Some(EXTERNAL_RELOCATIONS));
+                }
+                LoadCommandVariant::Symtab(table) => {
+                    let end = u64::from(table.stroff.get(LE)) + u64::from(table.strsize.get(LE));
+                    ensure!(end <= file.data().len() as u64, "its symbols run past its end");
+                }
+                _ => {}
+            }
+        }
+        Ok(obstacle)
+    }
+}
+
+impl Library {
+    /// Older linkers give each kind of link a command of its own, and newer ones use flags.
+    fn read(command: LoadCommandData<LE>, link: &macho::DylibCommand<LE>) -> Result<Library> {
+        let flags = command.dylib_use_flags(LE, link)?;
+        let is = |kind, flag| command.cmd() == kind || flags.is_some_and(|it| it.contains(flag));
+        let is_reexported = is(macho::LC_REEXPORT_DYLIB, macho::DYLIB_USE_REEXPORT);
+        Ok(Library {
+            install_name: text(command.string(LE, link.dylib.name)?),
+            is_upward: is(macho::LC_LOAD_UPWARD_DYLIB, macho::DYLIB_USE_UPWARD),
+            // dyld neither delays a library that is re-exported, nor does without it.
+            is_delayed: is(macho::LC_LAZY_LOAD_DYLIB, macho::DYLIB_USE_DELAYED_INIT)
+                && !is_reexported,
+            is_weak: is(macho::LC_LOAD_WEAK_DYLIB, macho::DYLIB_USE_WEAK_LINK) && !is_reexported,
+            is_reexported,
+        })
+    }
+}
+
+impl Kind {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Kind::Executable => "executable",
+            Kind::Dylib => "dylib",
+            Kind::Bundle => "bundle",
+            Kind::Object => "object file",
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a file's symbols say about its methods and classes.
+
+use anyhow::Result;
+use object::{ExportTarget, NameOrOrdinal, Object, ObjectSymbol};
+use rustc_hash::FxHashMap;
+
+use super::memory::{Memory, Pointer};
+use super::raw::{File, text};
+use crate::Name;
+
+const OBJC_CLASS: &str = "_OBJC_CLASS_$_";
+
+/// No code refers to these: the linker's private labels, and the markers of embedded bitcode.
+const UNREFERENCED_PREFIXES: [&str; 3] = ["l", "L", "_llvm."];
+
+#[derive(Default)]
+pub(super) struct Symbols {
+    pub(super) methods: FxHashMap<u64, Vec<Name>>,
+    /// What other files can bind to. Stripping leaves these.
+    pub(super) exports: FxHashMap<Name, u64>,
+    /// By address, for the classes that hold no name of their own.
+    pub(super) class_names: FxHashMap<u64, Name>,
+    /// Those for which a linker would take the file from an archive.
+    pub(super) linkable: Vec<Name>,
+    pub(super) undefined: Vec<Name>,
+}
+
+impl Symbols {
+    pub(super) fn read(file: &File, memory: &Memory) -> Result<Symbols> {
+        let mut symbols = Symbols::default();
+        for symbol in file.symbols().filter(|symbol| symbol.is_undefined()) {
+            memory.spend(symbol.name_bytes()?)?;
+            symbols.undefined.push(text(symbol.name_bytes()?));
+        }
+        for symbol in file.symbols().filter(|symbol| symbol.section_index().is_some()) {
+            memory.spend(symbol.name_bytes()?)?;
+            let (name, address) = (text(symbol.name_bytes()?), symbol.address());
+            symbols.name_class(&name, address);
+            if name.starts_with("+[") || name.starts_with("-[") {
+                symbols.methods.entry(address).or_default().push(name);
+            } else if symbol.is_global() {
+                let is_unreferenced = UNREFERENCED_PREFIXES.iter().any(|it| name.starts_with(it));
+                symbols
+                    .linkable
+                    .extend((!symbol.is_weak() && !is_unreferenced).then(|| name.clone()));
+                symbols.exports.insert(name, address);
+            }
+        }
+        // Xcode strips Swift's symbols from the table, and leaves them only in the export trie.
+        for export in file.exports()? {
+            let export = export?;
+            let NameOrOrdinal::Name(name) = export.name() else { continue };
+            memory.spend(name)?;
+            if let ExportTarget::Address { address } = export.target() {
+                let name = text(name);
+                symbols.name_class(&name, address);
+                symbols.exports.insert(name, address);
+            }
+        }
+        Ok(symbols)
+    }
+
+    /// A Swift class may have both kinds of symbol, and only Objective-C's is sure of its name.
+    fn name_class(&mut self, symbol: &str, address: u64) {
+        if symbol.starts_with(OBJC_CLASS) {
+            self.class_names.insert(address, class_name(symbol));
+        } else if is_class(symbol) {
+            self.class_names.entry(address).or_insert_with(|| class_name(symbol));
+        }
+    }
+
+    /// A pointer that must lead into this file. Under a flat namespace, and where a
+    /// definition is weak or interposable, a file binds even to its own symbols by name.
+    pub(super) fn follow(&self, field: u64, memory: &Memory) -> Result<u64> {
+        if let Pointer::Symbol { name, .. } = memory.pointer(field)? {
+            memory.spend(name)?;
+            if let Some(&own) = self.exports.get(&text(name)) {
+                return Ok(own);
+            }
+        }
+        memory.local(field)
+    }
+}
+
+/// The symbols at each of these addresses, without the assembler's own labels.
+pub(super) fn at(
+    addresses: &[u64],
+    file: &File,
+    memory: &Memory,
+) -> Result<FxHashMap<u64, Vec<Name>>> {
+    let mut found: FxHashMap<u64, Vec<Name>> =
+        addresses.iter().map(|&it| (it, Vec::new())).collect();
+    for symbol in file.symbols().filter(|symbol| symbol.section_index().is_some()) {
+        if let Some(names) = found.get_mut(&symbol.address()) {
+            let name = symbol.name_bytes()?;
+            memory.spend(name)?;
+            names.extend((!name.starts_with(b"ltmp")).then(|| text(name)));
+        }
+    }
+    Ok(found)
+}
+
+pub(super) fn is_class(symbol: &str) -> bool {
+    symbol.starts_with(OBJC_CLASS) || swift_class(symbol).is_some()
+}
+
+/// Whether the symbol is surely that of a Swift class. One that has an `@objc` name is not known so.
+pub(super) fn is_swift_class(symbol: &str) -> bool {
+    swift_class(symbol).is_some() || class_name(symbol).starts_with("_Tt")
+}
+
+/// The runtime's name for a class, as far as its symbol shows it.
+pub(super) fn class_name(symbol: &str) -> Name {
+    match swift_class(symbol).filter(|path| is_module_and_name(path)) {
+        Some(path) => format!("_TtC{path}").into(),
+        None => symbol.strip_prefix(OBJC_CLASS).unwrap_or(symbol).into(),
+    }
+}
+
+/// The `3Kit4Base` of `_$s3Kit4BaseCN`, which is a class, or of `_$s3Kit4BaseCMs`, its stub.
+fn swift_class(symbol: &str) -> Option<&str> {
+    let mangled = symbol.strip_prefix("_$s")?;
+    mangled.strip_suffix("CN").or_else(|| mangled.strip_suffix("CMs"))
+}
+
+/// Whether it is just two words, each after its length. The runtime's name spells only those alike.
+fn is_module_and_name(path: &str) -> bool {
+    fn after_word(text: &str) -> Option<&str> {
+        let (length, rest) = text.split_at(text.find(|it: char| !it.is_ascii_digit())?);
+        rest.get(length.parse().ok()?..).filter(|_| !length.starts_with('0'))
+    }
+    after_word(path).and_then(after_word) == Some("")
+}
