@@ -11,7 +11,7 @@ const ALL: &str = "all";
 #[derive(Clone, clap::Args)]
 pub(super) struct Supports {
     /// The opt-in features that an exec: subject, or the output of `generate`, may be given. `all`
-    /// means the first six
+    /// means every one except runtime-classes
     #[arg(long, value_name = "FEATURES", value_delimiter = ',',
         value_parser = PossibleValuesParser::new(Feature::OPTIONAL.iter().map(|it| it.keyword()).chain([ALL])))]
     supports: Vec<String>,

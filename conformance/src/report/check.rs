@@ -71,7 +71,10 @@ impl Text<'_> {
         version.iter().try_for_each(|version| writeln!(f, "{}", super::printable(version)))?;
         if !trimmed.is_empty() {
             let trimmed = count(trimmed.len(), "bundled scenario");
-            writeln!(f, "{NOTE}{trimmed} lost steps that it has no API for{NOTE:#}")?;
+            writeln!(
+                f,
+                "{NOTE}Steps that the subject does not support were taken out of {trimmed}{NOTE:#}"
+            )?;
         }
         Ok(())
     }

@@ -1,24 +1,24 @@
 //! The few terms in which the rules speak of messages.
 
-use super::observations::{
-    Answer, Message, MethodList, Observations, SwizzledThrough, Uninitialized,
-};
+use super::observations::{Answer, Message, MethodList, Observations, SwizzlesMet, Uninitialized};
 use super::verdict::{Judgement, require};
 use super::winner::winner;
 
 /// The messages for which Apple's documentation says which class answers. It does not say when
 /// during a launch a category attaches, nor that the root's instance methods answer classes. And
 /// it lets a category lose to a category on a superclass.
-pub(super) fn documented_messages<'s, 'a>(
+pub(super) fn documented_lookups<'s, 'a>(
     seen: &'s Observations<'a>,
 ) -> impl Iterator<Item = &'s Message<'a>> {
     let is_left_open = |message: &Message, nearest: &MethodList| {
         let is_rival = |list: &MethodList| list.sign == nearest.sign && list.has_category;
         let has_lost =
             !message.is_answered_in(nearest) && message.answered_in().is_some_and(is_rival);
-        nearest.first_unit.is_some_and(|it| seen.is_still_loading(&it, message.moment))
+        nearest
+            .first_implementer
+            .is_some_and(|it| seen.is_category_still_loading(&it, message.moment))
             || nearest.sign != message.target.sign
-            || message.swizzled_through != SwizzledThrough::default()
+            || message.earlier_swizzles_met != SwizzlesMet::default()
             || (nearest.has_category && has_lost)
     };
     seen.messages.iter().filter(move |it| !it.nearest.is_some_and(|list| is_left_open(it, list)))
@@ -34,7 +34,12 @@ pub(super) fn is_winners_answer(message: &Message) -> bool {
 
 impl Judgement {
     /// Requires that the message's answer `is_right`, and else says what objc4 answers.
-    pub(super) fn answer(&mut self, seen: &Observations, message: &Message, is_right: bool) {
+    pub(super) fn require_answer(
+        &mut self,
+        seen: &Observations,
+        message: &Message,
+        is_right: bool,
+    ) {
         let (sent, line) = (|| seen.spell(message.target), [message.line]);
         match message.nearest {
             Some(it) => require!(self, is_right, line, "{} should reach {}", sent(), winner(it)),
@@ -43,7 +48,7 @@ impl Judgement {
     }
 
     /// Requires that the class's `+initialize` had begun when the message was handled.
-    pub(super) fn initialized_before(
+    pub(super) fn require_initialized(
         &mut self,
         seen: &Observations,
         class: &Uninitialized,

@@ -51,7 +51,7 @@ impl Function<'_> {
 
     /// Whether its image was already loaded when a `dlopen` during loading linked the call's. Not
     /// even objc4 then keeps the documented order.
-    pub fn was_loaded_before_relinking(&self, call: &Call) -> bool {
+    pub fn was_loaded_before_nested_dlopen(&self, call: &Call) -> bool {
         self.image != call.image && self.loaded_by.began < call.reopened
     }
 }
@@ -112,26 +112,31 @@ pub(super) fn rounds(seen: &Observations) -> Vec<Round> {
 
 impl Judgement {
     /// Requires that a function had been called before another call.
-    pub(super) fn called_before(&mut self, seen: &Observations, first: Function, second: &Call) {
+    pub(super) fn require_call_before(
+        &mut self,
+        seen: &Observations,
+        first: Function,
+        second: &Call,
+    ) {
         let (lines, event) = ([second.line, first.line()], seen.event(second.line));
         require!(self, first.line() < second.line, lines, "{first} should come before {event}");
     }
 
     /// Requires that one call came before another.
-    pub(super) fn in_order(&mut self, seen: &Observations, first: &Call, second: &Call) {
+    pub(super) fn require_order(&mut self, seen: &Observations, first: &Call, second: &Call) {
         let (lines, [a, b]) =
             ([second.line, first.line], [first, second].map(|it| seen.event(it.line)));
         require!(self, first.line < second.line, lines, "{a} should come before {b}");
     }
 
     /// Requires that of two calls, the one with the lesser key came first.
-    pub(super) fn in_order_of<K: Ord>(
+    pub(super) fn require_order_by<K: Ord>(
         &mut self,
         seen: &Observations,
         mut calls: [&Call; 2],
         key: impl Fn(&Call) -> K,
     ) {
         calls.sort_by_key(|call| key(call));
-        self.in_order(seen, calls[0], calls[1]);
+        self.require_order(seen, calls[0], calls[1]);
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::observations::{MethodListing, Observations};
 use super::verdict::{Judgement, require};
-use super::winner::precedence;
+use super::winner::attach_order;
 use super::{Level::Objc4, Rule, sources};
 use crate::scenario::Feature;
 use crate::trace::Event;
@@ -22,7 +22,7 @@ pub(super) const CATEGORY_BEATS_CLASS: Rule = Rule {
         for (message, answer, list) in seen.clashes() {
             let class_has_its_own = !list.oldest().unit.is_category();
             if class_has_its_own {
-                verdict.answer(seen, message, answer.unit.is_category());
+                verdict.require_answer(seen, message, answer.unit.is_category());
             }
         }
     },
@@ -85,7 +85,7 @@ pub(super) const LATE_CATEGORY_WINS: Rule = Rule {
             if has_late_category && !message.is_foreign_after_swizzling() {
                 let is_late =
                     message.answering_method().is_some_and(|it| it.unit.batch == last_batch);
-                verdict.answer(seen, message, is_late && message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, is_late && message.is_answered_in(nearest));
             }
         }
     },
@@ -112,11 +112,13 @@ pub(super) fn lists_newest_first(
     listing: &MethodListing,
     skipped: usize,
 ) {
-    let entries = listing.entries.iter().filter(|entry| !seen.program.imps[entry.runs].silent);
-    let entries = entries.sorted_by_key(|entry| Reverse(entry.unit.as_ref().map(precedence)));
+    // A listing calls each entry, so a silent one leaves no line. An added one has no unit.
+    let entries = listing.all_entries.iter().filter(|it| !seen.program.imps[it.runs].silent);
+    let entries = entries.sorted_by_key(|entry| Reverse(entry.unit.as_ref().map(attach_order)));
     let due = entries
         .map(|it| Event::Enter { implementation: seen.program.label(it.runs), receiver: None })
         .collect_vec();
+    // The first line is the step's own.
     let listed = listing.lines.clone().skip(1).map(|line| seen.event(line));
     let is_same = listed.skip(skipped).eq(due.iter().skip(skipped));
     let (lines, due) = (listing.lines.clone(), due.iter().format(", "));

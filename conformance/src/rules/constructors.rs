@@ -35,7 +35,7 @@ pub(super) const CONSTRUCTORS_AFTER_LOADS: Rule = Rule {
     level: Documented,
     statement: "An image's constructors follow its +loads, unless a `dlopen` inside a +load has \
         put those off. They precede the +loads and constructors of the images that link it, \
-        unless a `dlopen` during loading has linked those while it was already loaded.",
+        unless a `dlopen` inside a +load or a constructor starts those, and it was loaded before.",
     source: sources::LOAD,
     needs: &[Feature::Constructors],
     check: |seen, verdict| {
@@ -43,14 +43,14 @@ pub(super) const CONSTRUCTORS_AFTER_LOADS: Rule = Rule {
         for first in constructors.iter().unique_by(|call| call.image) {
             let loads = program.images[first.image].units.iter().filter_map(|&it| seen.load_of(it));
             for load in loads.filter(|_| !first.opened_inside_load) {
-                verdict.called_before(seen, load, first);
+                verdict.require_call_before(seen, load, first);
             }
         }
         let last_below = last_in_linked_images(seen, |unit| seen.constructor_of(unit));
         for call in seen.loads.first.iter().chain(constructors) {
             let Some(last) = last_below[call.image] else { continue };
-            if !last.was_loaded_before_relinking(call) {
-                verdict.called_before(seen, last, call);
+            if !last.was_loaded_before_nested_dlopen(call) {
+                verdict.require_call_before(seen, last, call);
             }
         }
     },
@@ -60,7 +60,8 @@ pub(super) const CONSTRUCTORS_LINK_ORDER: Rule = Rule {
     id: "constructors-link-order",
     level: Objc4,
     statement: "When an image starts, its constructors run in compile order: after its +loads and \
-        any that those queue, or at once if its own are only queued.",
+        any that those queue, or at once if its own are only queued. The next image starts \
+        after them.",
     source: sources::RUN_INITIALIZERS,
     needs: &[Feature::Constructors],
     check: |seen, verdict| {
@@ -68,16 +69,18 @@ pub(super) const CONSTRUCTORS_LINK_ORDER: Rule = Rule {
             let is_at_start = call.called_by == Some(seen.starts[call.start].open);
             require!(verdict, is_at_start, [call.line], "this should run when its image starts");
         }
-        // For each launch or `dlopen`, the images that it starts. For each of those, the +loads
-        // (`None`) as they came, and then the constructors by their units' link positions.
+        // Calls are due by launch or `dlopen`, then by start, and then by link position, which only
+        // constructors have here. A queued +load is due with the outer start that calls it.
         let rounds = rounds(seen);
-        let loads = seen.loads.first.iter().map(|it| (rounds[it.start].outermost, None, it));
-        let constructors = seen.constructors.first.iter().map(|it| (it.start, Some(it.unit), it));
-        let open = |start: usize| seen.starts[start].open;
-        let due = loads.chain(constructors).sorted_by_key(|it| (open(it.0), it.0, it.1));
-        for ((start, unit, call), (next_start, next_unit, next)) in due.tuple_windows() {
-            if open(start) == open(next_start) && unit.or(next_unit).is_some() {
-                verdict.in_order(seen, call, next);
+        let place = |start: usize, position| (seen.starts[start].open, start, position);
+        let loads = seen.loads.first.iter().map(|it| (place(rounds[it.start].outermost, None), it));
+        let constructors = seen.constructors.first.iter();
+        let constructors = constructors.map(|it| (place(it.start, Some(it.unit)), it));
+        let due = loads.chain(constructors).sorted_by_key(|&(place, _)| place);
+        for (((open, _, a), call), ((next_open, _, b), next)) in due.tuple_windows() {
+            let either_is_constructor = a.or(b).is_some();
+            if open == next_open && either_is_constructor {
+                verdict.require_order(seen, call, next);
             }
         }
     },

@@ -1,6 +1,9 @@
 //! Rules for `+initialize`.
+//!
+//! `seen.due_initialize()` gives each class that was due its `+initialize` when a message came to it or
+//! to a subclass, with that message. `require_initialized` fails unless that `+initialize` began first.
 
-use super::answers::{documented_messages, is_winners_answer};
+use super::answers::{documented_lookups, is_winners_answer};
 use super::observations::Sender;
 use super::rule::Level::{Documented, Objc4};
 use super::verdict::require;
@@ -33,9 +36,11 @@ pub(super) const INITIALIZE_BEFORE_FIRST_MESSAGE: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[],
     check: |seen, verdict| {
-        for (class, message) in seen.uninitialized().filter(|(class, _)| !class.may_be_silent) {
+        for (class, message) in
+            seen.due_initialize().filter(|(class, _)| !class.initialize_may_be_silent)
+        {
             if message.sender == Sender::Program && class.id == message.target.class {
-                verdict.initialized_before(seen, class, message);
+                verdict.require_initialized(seen, class, message);
             }
         }
     },
@@ -77,10 +82,10 @@ pub(super) const INITIALIZE_SUPERCLASS_FIRST: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[],
     check: |seen, verdict| {
-        for (superclass, message) in seen.uninitialized() {
+        for (superclass, message) in seen.due_initialize() {
             let initializes_a_subclass = message.sender == Sender::Runtime;
             // A +initialize that prints nothing cannot be seen to begin.
-            if initializes_a_subclass && !superclass.may_be_silent {
+            if initializes_a_subclass && !superclass.initialize_may_be_silent {
                 let is_first = seen.uses[superclass.id].initialize_began < message.moment;
                 let (name, line) = (seen.class_name(superclass.id), [message.line]);
                 require!(verdict, is_first, line, "{name} should have had its +initialize first");
@@ -97,14 +102,16 @@ pub(super) const INITIALIZE_INHERITED: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[],
     check: |seen, verdict| {
-        for (class, message) in seen.uninitialized().filter(|(class, _)| !class.may_be_silent) {
+        for (class, message) in
+            seen.due_initialize().filter(|(class, _)| !class.initialize_may_be_silent)
+        {
             if message.sender == Sender::Program && class.initialize.class != class.id {
-                verdict.initialized_before(seen, class, message);
+                verdict.require_initialized(seen, class, message);
             }
         }
-        for message in documented_messages(seen).filter(|it| it.sender == Sender::Runtime) {
+        for message in documented_lookups(seen).filter(|it| it.sender == Sender::Runtime) {
             if let Some(inherited) = message.nearest.filter(|it| it.class != message.target.class) {
-                verdict.answer(seen, message, message.is_answered_in(inherited));
+                verdict.require_answer(seen, message, message.is_answered_in(inherited));
             }
         }
     },
@@ -120,13 +127,13 @@ pub(super) const INITIALIZE_LAST_CATEGORY: Rule = Rule {
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
             if message.sender == Sender::Runtime && nearest.methods().nth(1).is_some() {
-                verdict.answer(seen, message, is_winners_answer(message));
+                verdict.require_answer(seen, message, is_winners_answer(message));
             }
         }
         // The root's own prints nothing, so its winning would show only as a missing line.
-        for (class, message) in seen.uninitialized() {
+        for (class, message) in seen.due_initialize() {
             if class.initialize.oldest().is_silent() {
-                verdict.initialized_before(seen, class, message);
+                verdict.require_initialized(seen, class, message);
             }
         }
         for call in seen.initializes.iter().filter(|call| call.after_silent_one) {
@@ -144,10 +151,10 @@ pub(super) const INITIALIZE_REENTRANT: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for message in seen.messages.iter().filter(|message| message.initializing.any()) {
-            verdict.answer(seen, message, !message.is_unanswered());
+            verdict.require_answer(seen, message, !message.lacks_its_line());
         }
-        for (class, message) in seen.uninitialized().filter(|(_, it)| it.initializing.superclass) {
-            verdict.initialized_before(seen, class, message);
+        for (class, message) in seen.due_initialize().filter(|(_, it)| it.initializing.superclass) {
+            verdict.require_initialized(seen, class, message);
         }
         for call in seen.initializes.iter().filter(|call| call.inside_superclass) {
             require!(verdict, call.for_a_message, [call.line], "no message here needs this yet");
@@ -162,8 +169,8 @@ pub(super) const SUPER_INITIALIZES_SUPERCLASS: Rule = Rule {
     source: sources::LOOK_UP_IMP,
     needs: &[],
     check: |seen, verdict| {
-        for (class, message) in seen.uninitialized().filter(|(_, it)| it.sender == Sender::Super) {
-            verdict.initialized_before(seen, class, message);
+        for (class, message) in seen.due_initialize().filter(|(_, it)| it.sender == Sender::Super) {
+            verdict.require_initialized(seen, class, message);
         }
         for call in &seen.initializes {
             let (used, class) = (seen.uses[call.class], seen.class_name(call.class));

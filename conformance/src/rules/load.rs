@@ -56,8 +56,8 @@ pub(super) const LOAD_BEFORE_MAIN: Rule = Rule {
 pub(super) const LOAD_SUPERCLASS_FIRST: Rule = Rule {
     id: "load-superclass-first",
     level: Documented,
-    statement: "A class's +load comes after those of its superclasses, unless a `dlopen` during \
-        loading has linked the class's image while theirs was already loaded.",
+    statement: "A class's +load comes after those of its superclasses, unless a `dlopen` inside a \
+        +load or a constructor starts the class's image, and theirs was loaded before that.",
     source: sources::LOAD,
     needs: &[],
     check: |seen, verdict| {
@@ -66,9 +66,9 @@ pub(super) const LOAD_SUPERCLASS_FIRST: Rule = Rule {
         for call in seen.loads.first.iter().filter(|call| !call.is_category) {
             if let Some(superclass) = above[program.units[call.unit].class]
                 && let Some(load) = seen.load_of(program.classes[superclass].unit)
-                && !load.was_loaded_before_relinking(call)
+                && !load.was_loaded_before_nested_dlopen(call)
             {
-                verdict.called_before(seen, load, call);
+                verdict.require_call_before(seen, load, call);
             }
         }
     },
@@ -77,8 +77,8 @@ pub(super) const LOAD_SUPERCLASS_FIRST: Rule = Rule {
 pub(super) const LOAD_CLASS_BEFORE_CATEGORY: Rule = Rule {
     id: "load-class-before-category",
     level: Documented,
-    statement: "A category's +load comes after its class's, unless a `dlopen` during loading has \
-        linked the category's image while the class's was already loaded.",
+    statement: "A category's +load comes after its class's, unless a `dlopen` inside a +load or \
+        a constructor starts the category's image, and the class's was loaded before that.",
     source: sources::LOAD,
     needs: &[],
     check: |seen, verdict| {
@@ -86,9 +86,9 @@ pub(super) const LOAD_CLASS_BEFORE_CATEGORY: Rule = Rule {
         for call in seen.loads.first.iter().filter(|call| call.is_category) {
             let class = program.classes[program.units[call.unit].class].unit;
             if let Some(load) = seen.load_of(class)
-                && !load.was_loaded_before_relinking(call)
+                && !load.was_loaded_before_nested_dlopen(call)
             {
-                verdict.called_before(seen, load, call);
+                verdict.require_call_before(seen, load, call);
             }
         }
     },
@@ -98,15 +98,15 @@ pub(super) const LOAD_DEPENDENCIES_FIRST: Rule = Rule {
     id: "load-dependencies-first",
     level: Documented,
     statement: "An image's +loads come after those of the images that it links, unless a `dlopen` \
-        has linked it from inside a +load, or from a constructor while they were already loaded.",
+        inside a +load starts it, or one inside a constructor does and they were loaded before that.",
     source: sources::LOAD,
     needs: &[],
     check: |seen, verdict| {
         let last_below = last_in_linked_images(seen, |unit| seen.load_of(unit));
         for call in seen.loads.first.iter().filter(|call| !call.opened_inside_load) {
             let Some(last) = last_below[call.image] else { continue };
-            if !last.was_loaded_before_relinking(call) {
-                verdict.called_before(seen, last, call);
+            if !last.was_loaded_before_nested_dlopen(call) {
+                verdict.require_call_before(seen, last, call);
             }
         }
     },
@@ -120,21 +120,24 @@ pub(super) const CATEGORIES_ATTACH_BEFORE_LOAD: Rule = Rule {
     source: sources::LOAD_IMAGES,
     needs: &[],
     check: |seen, verdict| {
+        // A category is still loading until its launch or `dlopen` returns, or its own +load begins.
+        // It must answer already, and an earlier swizzle must have found it.
         for (message, nearest) in seen.implemented_messages() {
-            let is_loading = |unit| seen.is_still_loading(&unit, message.moment);
+            let is_loading = |unit| seen.is_category_still_loading(&unit, message.moment);
             if is_loading(winner(nearest).unit) {
-                verdict.answer(seen, message, is_winners_answer(message));
-            } else if nearest.first_unit.is_some_and(is_loading)
-                || message.swizzled_through.loading_category
+                verdict.require_answer(seen, message, is_winners_answer(message));
+            } else if nearest.first_implementer.is_some_and(is_loading)
+                || message.earlier_swizzles_met.loading_category
             {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
-        for (class, message) in seen.uninitialized() {
+        // The runtime's own +initialize message must find such a category too.
+        for (class, message) in seen.due_initialize() {
             let mut units =
-                class.initialize.first_unit.iter().chain([&winner(class.initialize).unit]);
-            if units.any(|unit| seen.is_still_loading(unit, message.moment)) {
-                verdict.initialized_before(seen, class, message);
+                class.initialize.first_implementer.iter().chain([&winner(class.initialize).unit]);
+            if units.any(|unit| seen.is_category_still_loading(unit, message.moment)) {
+                verdict.require_initialized(seen, class, message);
             }
         }
     },
@@ -150,10 +153,10 @@ pub(super) const LOAD_MESSAGE_IS_ORDINARY: Rule = Rule {
     check: |seen, verdict| {
         let is_load = |it: &Message| it.target.sign == Sign::Class && it.target.selector == LOAD;
         for message in seen.messages.iter().filter(|message| is_load(message)) {
-            verdict.answer(seen, message, is_winners_answer(message));
+            verdict.require_answer(seen, message, is_winners_answer(message));
         }
-        for (class, message) in seen.uninitialized().filter(|(_, message)| is_load(message)) {
-            verdict.initialized_before(seen, class, message);
+        for (class, message) in seen.due_initialize().filter(|(_, message)| is_load(message)) {
+            verdict.require_initialized(seen, class, message);
         }
     },
 };

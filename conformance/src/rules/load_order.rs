@@ -23,11 +23,11 @@ pub(super) const LOAD_LINK_ORDER: Rule = Rule {
         // `seen.starts` is in the order of the loader's depth-first walk.
         let unqueued = seen.loads.first.iter().filter(|it| queued_by(seen, it.start).is_none());
         for (a, b) in unqueued.tuple_windows().filter(|(a, b)| a.start != b.start) {
-            verdict.in_order_of(seen, [a, b], |call| call.start);
+            verdict.require_order_by(seen, [a, b], |call| call.start);
         }
         let calls = classes_after_their_ancestors(seen).into_iter();
         for (a, b) in calls.tuple_windows().filter(|(a, b)| a.start == b.start) {
-            verdict.in_order(seen, a, b);
+            verdict.require_order(seen, a, b);
         }
     },
 };
@@ -43,7 +43,7 @@ pub(super) const LOAD_CLASSES_BEFORE_CATEGORIES: Rule = Rule {
             let classes = seen.loads_of(image).filter(|call| !call.is_category);
             let Some(last_class) = classes.max_by_key(|call| call.line) else { continue };
             for category in seen.loads_of(image).filter(|call| call.is_category) {
-                verdict.in_order(seen, last_class, category);
+                verdict.require_order(seen, last_class, category);
             }
         }
     },
@@ -59,7 +59,7 @@ pub(super) const LOAD_CATEGORY_LINK_ORDER: Rule = Rule {
         for image in seen.program.images.indices() {
             let in_compile_order = seen.loads_of(image).filter(|call| call.is_category);
             for (earlier, later) in in_compile_order.tuple_windows() {
-                verdict.in_order(seen, earlier, later);
+                verdict.require_order(seen, earlier, later);
             }
         }
     },
@@ -87,7 +87,7 @@ pub(super) const LOAD_REENTRANT_DEFERRED: Rule = Rule {
         for (a, b) in seen.loads.first.iter().tuple_windows() {
             if a.start != b.start && (is_queued(a) || is_queued(b)) {
                 let place = |it: &Call| (rounds[it.start], it.is_category, it.start);
-                verdict.in_order_of(seen, [a, b], place);
+                verdict.require_order_by(seen, [a, b], place);
             }
         }
         attaches_at_once(seen, verdict);
@@ -119,7 +119,7 @@ fn attaches_at_once(seen: &Observations, verdict: &mut Judgement) {
         let is_queued =
             seen.loads.of(unit.link_position).is_some_and(|it| message.moment < it.moment);
         if unit.is_category() && seen.opens[unit.batch].inside_load.is_some() && is_queued {
-            verdict.answer(seen, message, is_winners_answer(message));
+            verdict.require_answer(seen, message, is_winners_answer(message));
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Rules for which class answers a message.
+//!
+//! A message's `nearest` is the methods of the first class, or metaclass, that has its selector on
+//! the way up. The `documented_lookups` are the messages for which Apple says which class answers.
 
-use super::answers::documented_messages;
+use super::answers::documented_lookups;
 use super::observations::Answer;
 use super::rule::Level::{Documented, Objc4};
 use super::{Rule, sources};
@@ -14,14 +17,19 @@ pub(super) const CATEGORY_ADDS_METHODS: Rule = Rule {
     source: sources::CUSTOMIZING,
     needs: &[],
     check: |seen, verdict| {
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             let Some(nearest) = message.nearest else {
-                verdict.answer(seen, message, matches!(message.answer, Answer::Unrecognized));
+                verdict.require_answer(
+                    seen,
+                    message,
+                    matches!(message.answer, Answer::Unrecognized),
+                );
                 continue;
             };
-            let is_only_in_categories = nearest.first_unit.is_some_and(|unit| unit.is_category());
+            let is_only_in_categories =
+                nearest.first_implementer.is_some_and(|unit| unit.is_category());
             if is_only_in_categories && !message.is_foreign_after_swizzling() {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
     },
@@ -36,11 +44,10 @@ pub(super) const NEAREST_CLASS_ANSWERS: Rule = Rule {
     source: sources::MESSAGING,
     needs: &[],
     check: |seen, verdict| {
-        // The documented messages leave out that clash. The reader has made the climb, and `nearest`
-        // is where it stopped. A method that swizzling leaked from elsewhere has rules of its own.
-        for message in documented_messages(seen).filter(|it| !it.is_foreign_after_swizzling()) {
+        // That clash is no documented lookup. A method that swizzling leaked has rules of its own.
+        for message in documented_lookups(seen).filter(|it| !it.is_foreign_after_swizzling()) {
             if let Some(nearest) = message.nearest {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
     },
@@ -57,9 +64,9 @@ pub(super) const NEAREST_CATEGORY_WINS: Rule = Rule {
         for (message, nearest) in seen.implemented_messages() {
             let is_clash = nearest.has_category && nearest.has_category_above;
             if (is_clash && !message.is_foreign_after_swizzling())
-                || message.swizzled_through.category_clash
+                || message.earlier_swizzles_met.category_clash
             {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
     },
@@ -74,8 +81,10 @@ pub(super) const ROOT_INSTANCE_METHODS_ANSWER_CLASSES: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
-            if nearest.sign != message.target.sign || message.swizzled_through.root_fallback {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+            // Only the root's instance methods lie above the class methods.
+            let falls_to_root = nearest.sign != message.target.sign;
+            if falls_to_root || message.earlier_swizzles_met.root_fallback {
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
     },

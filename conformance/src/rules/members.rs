@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::answers::documented_messages;
+use super::answers::documented_lookups;
 use super::observations::{Conformance, MemberListing, Observations};
 use super::rule::Level::{Documented, Objc4};
 use super::verdict::{Judgement, require};
-use super::winner::precedence;
+use super::winner::attach_order;
 use super::{Rule, sources};
 use crate::scenario::List::{self, ClassProperties, Ivars, Properties, Protocols};
 use crate::scenario::program::Target;
@@ -26,8 +26,9 @@ pub(super) const CATEGORY_ADDS_MEMBERS: Rule = Rule {
     needs: &[Feature::List(Properties), Feature::List(Protocols)],
     check: |seen, verdict| {
         for listing in seen.member_listings.iter().filter(|listing| listing.list != Ivars) {
-            let names = listing.categories.iter().flat_map(|it| declared(it.source, listing.list));
-            requires_listed(verdict, listing, names);
+            let names =
+                listing.loaded_categories.iter().flat_map(|it| declared(it.source, listing.list));
+            require_listed(verdict, listing, names);
         }
         for (asked, adopter) in adopters(seen).filter(|(_, it)| *it != Adopter::Class) {
             let due = if adopter == Adopter::Category { Event::YES } else { Event::NO };
@@ -46,17 +47,19 @@ pub(super) const CATEGORY_ADDS_NO_STORAGE: Rule = Rule {
     check: |seen, verdict| {
         for listing in seen.member_listings.iter().filter(|listing| listing.list == Ivars) {
             let own: FxHashSet<Name> = seen.program.declarations(listing.class).ivars().collect();
-            let declared = || listing.categories.iter().flat_map(|it| declared(it.source, Ivars));
-            if !listing.categories.is_empty() {
+            let declared =
+                || listing.loaded_categories.iter().flat_map(|it| declared(it.source, Ivars));
+            if !listing.loaded_categories.is_empty() {
                 let mut others = listing.names.iter().filter(|&&it| !own.contains(it));
                 let added = others.find(|&&name| declared().contains(name));
                 let (lines, name) = (listing.lines.clone(), added.iter().format(""));
                 require!(verdict, added.is_none(), lines, "`{name}` should not exist");
             }
         }
-        // A getter prints nothing, so it would show as a message that left no line.
+        // A getter prints nothing. So one that no class declares shows as a missing line, where
+        // `unrecognized` or a method's line was due.
         for message in seen.messages.iter().filter(|it| is_category_property(seen, it.target)) {
-            verdict.answer(seen, message, !message.is_unanswered());
+            verdict.require_answer(seen, message, !message.lacks_its_line());
         }
     },
 };
@@ -71,14 +74,14 @@ pub(super) const EXTENSION_IS_PART_OF_CLASS: Rule = Rule {
     check: |seen, verdict| {
         for listing in &seen.member_listings {
             let class = seen.program.declarations(listing.class);
-            requires_listed(verdict, listing, in_extension(class, listing.list));
+            require_listed(verdict, listing, in_extension(class, listing.list));
         }
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             let Some(nearest) = message.nearest else { continue };
             let (own, name) =
                 (nearest.oldest(), seen.program.selectors[message.target.selector].name);
             if own.is_silent() && own.unit.source.extension.properties.contains(name) {
-                verdict.answer(seen, message, message.is_answered_in(nearest));
+                verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }
         for (asked, _) in adopters(seen).filter(|(_, it)| *it == Adopter::Class) {
@@ -99,8 +102,8 @@ pub(super) const MEMBERS_NEWEST_FIRST: Rule = Rule {
     check: |seen, verdict| {
         for listing in &seen.member_listings {
             let (list, class) = (listing.list, seen.program.declarations(listing.class));
-            let categories = if list == Ivars { &[] } else { &listing.categories[..] };
-            let categories = categories.iter().sorted_by_key(|it| Reverse(precedence(it)));
+            let categories = if list == Ivars { &[] } else { &listing.loaded_categories[..] };
+            let categories = categories.iter().sorted_by_key(|it| Reverse(attach_order(it)));
             let categories = categories.flat_map(|it| declared(it.source, list)).collect();
             let due = match list {
                 Ivars => [declared(class, list), in_extension(class, list)].concat(),
@@ -121,13 +124,14 @@ fn declared(unit: &Unit, list: List) -> Vec<Name> {
 fn in_extension(class: &Unit, list: List) -> Vec<Name> {
     match list {
         Properties => class.extension.properties.clone(),
+        // A scenario's extension cannot declare these.
         ClassProperties => Vec::new(),
         Protocols => class.extension_protocols().cloned().collect(),
         Ivars => class.extension.properties.iter().map(|name| ivar_name(name)).collect(),
     }
 }
 
-fn requires_listed(
+fn require_listed(
     verdict: &mut Judgement,
     listing: &MemberListing,
     names: impl IntoIterator<Item = Name>,
@@ -151,6 +155,7 @@ enum Adopter {
 /// Each `conforms` step, with what had adopted its protocol by then.
 fn adopters<'s>(seen: &'s Observations) -> impl Iterator<Item = (&'s Conformance<'s>, Adopter)> {
     let program = seen.program;
+    // The launch loads batch 0, and each `dlopen` the next. `Reverse` keeps the earliest.
     let mut adoptions = FxHashMap::<_, (Adopter, Reverse<usize>)>::default();
     for unit in program.units.iter().filter(|_| !seen.conformances.is_empty()) {
         let Some(batch) = seen.batches[unit.image] else { continue };
@@ -164,7 +169,7 @@ fn adopters<'s>(seen: &'s Observations) -> impl Iterator<Item = (&'s Conformance
     seen.conformances.iter().map(move |asked| {
         let all =
             program.ancestry(asked.class).filter_map(|it| adoptions.get(&(it, asked.protocol)));
-        let loaded = all.filter(|(_, Reverse(batch))| *batch < asked.opens);
+        let loaded = all.filter(|(_, Reverse(batch))| *batch < asked.batches_loaded);
         (asked, loaded.map(|(adopter, _)| *adopter).max().unwrap_or(Adopter::Nothing))
     })
 }

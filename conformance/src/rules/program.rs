@@ -1,6 +1,6 @@
 //! Rules for any program.
 
-use super::observations::Announcement;
+use super::observations::StepLine;
 use super::verdict::require;
 use super::{Level::Documented, Rule, sources};
 use crate::trace::Ending;
@@ -30,14 +30,16 @@ pub(super) const TRACE_FOLLOWS_PROGRAM: Rule = Rule {
     source: sources::MESSAGING,
     needs: &[],
     check: |seen, verdict| {
+        // The reader gives each line to the next step of the body that was entered. It expects no
+        // steps on another thread, and none after a `throw`. What is left over is judged here.
         for &line in &seen.unexplained_lines {
             require!(verdict, false, [line], "no step accounts for `{}` here", seen.event(line));
         }
-        for Announcement { line, due, was_printed } in &seen.announcements {
+        for StepLine { line, due, was_printed } in &seen.due_step_lines {
             require!(verdict, *was_printed, *line, "`{due}` should come next");
         }
         for message in &seen.messages {
-            let (is_lost, sent) = (message.is_unanswered(), message.target);
+            let (is_lost, sent) = (message.lacks_its_line(), message.target);
             require!(verdict, !is_lost, [message.line], "{} left no line", seen.spell(sent));
         }
     },

@@ -2,9 +2,13 @@
 //!
 //! Each asks two things of a message. If the step was the last to touch the methods that lookup
 //! finds, what it put there must answer. If the step only named the selector in another class, it
-//! must not have leaked into the receiver's.
+//! must not have leaked into the receiver's: no *foreign* method, which none of the receiver's
+//! classes has under that name, may answer.
+//!
+//! Apple lets any of a class's clashing methods win, so a step may have taken any of them. The
+//! `documented_lookups` are the messages for which Apple says which class answers.
 
-use super::answers::documented_messages;
+use super::answers::documented_lookups;
 use super::clashes::lists_newest_first;
 use super::observations::Swizzle::{AddRefusedFor, Added, ExchangedWith, ReplacedWith};
 use super::rule::Level::{Documented, Objc4};
@@ -19,11 +23,11 @@ pub(super) const EXCHANGE_SWAPS_IMPLEMENTATIONS: Rule = Rule {
     source: sources::METHOD_EXCHANGE,
     needs: &[Feature::Exchange],
     check: |seen, verdict| {
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             if let Some(ExchangedWith(other)) = message.nearest.and_then(|it| it.last_swizzle) {
-                verdict.answer(seen, message, message.runs_one_of(other));
+                verdict.require_answer(seen, message, message.is_answered_by_any_of(other));
             } else if message.selector_changes.exchanged {
-                verdict.answer(seen, message, !message.is_answered_from_elsewhere());
+                verdict.require_answer(seen, message, !message.has_foreign_answer());
             }
         }
     },
@@ -37,11 +41,11 @@ pub(super) const ADD_OVERRIDES_INHERITED: Rule = Rule {
     source: sources::CLASS_ADD_METHOD,
     needs: &[Feature::Add],
     check: |seen, verdict| {
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             if let Some(Added(given)) = message.nearest.and_then(|it| it.last_swizzle) {
-                verdict.answer(seen, message, message.runs_one_of(given));
+                verdict.require_answer(seen, message, message.is_answered_by_any_of(given));
             } else if message.selector_changes.added {
-                verdict.answer(seen, message, !message.is_answered_from_elsewhere());
+                verdict.require_answer(seen, message, !message.has_foreign_answer());
             }
         }
     },
@@ -55,11 +59,11 @@ pub(super) const ADD_KEEPS_OWN_METHOD: Rule = Rule {
     source: sources::CLASS_ADD_METHOD,
     needs: &[Feature::Add],
     check: |seen, verdict| {
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             if let Some(AddRefusedFor(own)) = message.nearest.and_then(|it| it.last_swizzle) {
-                verdict.answer(seen, message, message.runs_one_of(own));
+                verdict.require_answer(seen, message, message.is_answered_by_any_of(own));
             } else if message.selector_changes.add_refused {
-                verdict.answer(seen, message, !message.is_answered_from_elsewhere());
+                verdict.require_answer(seen, message, !message.has_foreign_answer());
             }
         }
     },
@@ -73,11 +77,11 @@ pub(super) const REPLACE_CHANGES_OWN_METHOD: Rule = Rule {
     source: sources::CLASS_REPLACE_METHOD,
     needs: &[Feature::Add],
     check: |seen, verdict| {
-        for message in documented_messages(seen) {
+        for message in documented_lookups(seen) {
             if let Some(ReplacedWith(given)) = message.nearest.and_then(|it| it.last_swizzle) {
-                verdict.answer(seen, message, message.runs_one_of(given));
+                verdict.require_answer(seen, message, message.is_answered_by_any_of(given));
             } else if message.selector_changes.replaced {
-                verdict.answer(seen, message, !message.is_answered_from_elsewhere());
+                verdict.require_answer(seen, message, !message.has_foreign_answer());
             }
         }
     },
@@ -92,7 +96,7 @@ pub(super) const REPLACE_KEEPS_HIDDEN_METHODS: Rule = Rule {
     needs: &[Feature::Add, Feature::Implementations],
     check: |seen, verdict| {
         for listing in &seen.method_listings {
-            if listing.was_replaced && listing.entries.len() > 1 {
+            if listing.was_replaced && listing.all_entries.len() > 1 {
                 lists_newest_first(seen, verdict, listing, 1);
             }
         }

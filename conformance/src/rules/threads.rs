@@ -113,9 +113,9 @@ pub(super) const INITIALIZE_THROW_COMPLETES: Rule = Rule {
                 "no +initialize is due here after the exception"
             );
         }
-        for (class, message) in seen.uninitialized() {
+        for (class, message) in seen.due_initialize() {
             if is_after(inherited[class.id], message.moment) {
-                verdict.initialized_before(seen, class, message);
+                verdict.require_initialized(seen, class, message);
             }
         }
     },

@@ -8,13 +8,13 @@ use std::cmp::Reverse;
 use super::observations::{Loaded, Method, MethodList};
 
 /// Whatever was attached later has the greater key, and so goes in front.
-pub(super) fn precedence(unit: &Loaded) -> impl Ord + use<> {
+pub(super) fn attach_order(unit: &Loaded) -> impl Ord + use<> {
     (unit.batch, unit.is_category(), Reverse(unit.place_in_loaders_list), unit.link_position)
 }
 
 pub(super) fn winner<'a>(list: &MethodList<'a>) -> &'a Method<'a> {
     list.newest.winner_memo.get_or_init(|| {
         let latest = list.in_batch_of(list.newest);
-        latest.max_by_key(|method| precedence(&method.unit)).unwrap_or(list.newest)
+        latest.max_by_key(|method| attach_order(&method.unit)).unwrap_or(list.newest)
     })
 }

@@ -24,7 +24,7 @@ pub(in crate::rules) struct Message<'a> {
     pub after_throw: bool,
     /// The steps that had named its selector, in any class.
     pub selector_changes: Changes,
-    pub swizzled_through: SwizzledThrough,
+    pub earlier_swizzles_met: SwizzlesMet,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub(in crate::rules) struct MethodList<'a> {
     /// One of the methods that arrived last. The others are reached through it.
     pub newest: &'a Method<'a>,
     /// The class or category that first gave it a method, unless `add` or `replace` did.
-    pub first_unit: Option<Loaded<'a>>,
+    pub first_implementer: Option<Loaded<'a>>,
     /// Whether a category on the class has a method of this name.
     pub has_category: bool,
     /// Whether a category on a superclass has.
@@ -104,7 +104,7 @@ pub(in crate::rules) struct Changes {
 /// What the lookups of earlier `exchange`, `add` and `replace` steps met, on the way to this
 /// selector's methods. Each leaves Apple's documentation silent on which method they changed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, derive_more::BitOr)]
-pub(in crate::rules) struct SwizzledThrough {
+pub(in crate::rules) struct SwizzlesMet {
     /// Categories on both a class and its superclass.
     pub category_clash: bool,
     /// A category that was still loading.
@@ -141,7 +141,7 @@ pub(in crate::rules) struct Uninitialized<'a> {
     /// The nearest `+initialize` methods of the class.
     pub initialize: &'a MethodList<'a>,
     /// The root's `+initialize`, which prints nothing, is among the methods that Apple lets win.
-    pub may_be_silent: bool,
+    pub initialize_may_be_silent: bool,
 }
 
 /// A `thread` step.
@@ -185,20 +185,20 @@ impl<'a> Message<'a> {
     /// Whether the answer came from elsewhere after a step had swizzled the selector. That says
     /// something of the step, and nothing of lookup.
     pub fn is_foreign_after_swizzling(&self) -> bool {
-        self.is_answered_from_elsewhere() && self.selector_changes != Changes::default()
+        self.has_foreign_answer() && self.selector_changes != Changes::default()
     }
 
     /// Whether the answer is a method that none of the receiver's classes had under this name.
-    pub fn is_answered_from_elsewhere(&self) -> bool {
+    pub fn has_foreign_answer(&self) -> bool {
         matches!(self.answer, Answer::Foreign)
     }
 
     /// Whether the answer is one of the methods that this list had.
-    pub fn runs_one_of(&self, list: &MethodList<'a>) -> bool {
+    pub fn is_answered_by_any_of(&self, list: &MethodList<'a>) -> bool {
         list.methods().any(|method| self.is_answered_by(method))
     }
 
-    pub fn is_unanswered(&self) -> bool {
+    pub fn lacks_its_line(&self) -> bool {
         matches!(self.answer, Answer::Nothing)
     }
 

@@ -15,7 +15,7 @@ use itertools::Itertools;
 pub(super) use self::launch::{Call, Calls, Loaded, Open, Start};
 pub(super) use self::messages::{
     Answer, Changes, Handled, Initialize, Initializing, Message, Method, MethodList, Sender,
-    Swizzle, SwizzledThrough, Thread, Uninitialized,
+    Swizzle, SwizzlesMet, Thread, Uninitialized,
 };
 use crate::scenario::program::{ClassId, ImageId, ImpId, Program, Target};
 use crate::scenario::{List, MethodRef, Name};
@@ -38,7 +38,7 @@ pub(super) struct Observations<'a> {
     pub fell_silent: bool,
     /// The lines that no step accounts for.
     pub unexplained_lines: Vec<usize>,
-    pub announcements: Vec<Announcement>,
+    pub due_step_lines: Vec<StepLine>,
 
     /// The launch, and then each `dlopen`.
     pub opens: Vec<Open>,
@@ -64,7 +64,7 @@ pub(super) struct Observations<'a> {
 }
 
 /// A step that prints a line of its own: any step of `main`, `thread`, `throw` or `conforms`.
-pub(super) struct Announcement {
+pub(super) struct StepLine {
     /// The line that it belongs under, or in place of.
     pub line: Option<usize>,
     pub due: Event,
@@ -96,8 +96,8 @@ impl Use {
 pub(super) struct MethodListing<'a> {
     /// The step's line, then those that it printed.
     pub lines: Range<usize>,
-    /// The class's entries of that name, in no order.
-    pub entries: Vec<Entry<'a>>,
+    /// The class's entries of that name, hidden ones too, in no order.
+    pub all_entries: Vec<Entry<'a>>,
     pub was_replaced: bool,
 }
 
@@ -116,8 +116,8 @@ pub(super) struct MemberListing<'a> {
     pub list: List,
     pub class: ClassId,
     pub names: Vec<&'a Name>,
-    /// The class's loaded categories that declare anything for this list, in no order.
-    pub categories: Rc<Vec<Loaded<'a>>>,
+    /// Those of the class's that declare anything for this list, in no order.
+    pub loaded_categories: Rc<Vec<Loaded<'a>>>,
 }
 
 /// A `conforms` step.
@@ -127,7 +127,7 @@ pub(super) struct Conformance<'a> {
     pub class: ClassId,
     pub protocol: &'a Name,
     /// How many launches and `dlopen`s had begun.
-    pub opens: usize,
+    pub batches_loaded: usize,
 }
 
 impl<'a> Observations<'a> {
@@ -150,7 +150,7 @@ impl<'a> Observations<'a> {
 
     /// Whether this is a category that a runtime might not have attached yet: the launch or
     /// `dlopen` that brings it is still under way, and its own `+load` has not begun.
-    pub fn is_still_loading(&self, unit: &Loaded, moment: Moment) -> bool {
+    pub fn is_category_still_loading(&self, unit: &Loaded, moment: Moment) -> bool {
         unit.is_category()
             && moment < self.opens[unit.batch].returned
             && self.loads.of(unit.link_position).is_none_or(|call| moment < call.moment)
@@ -176,7 +176,7 @@ impl<'a> Observations<'a> {
 
     /// Each class that had not been initialized when a message was sent to it or to a subclass,
     /// with that message. The runtime's own `+initialize` is such a message for the superclass.
-    pub fn uninitialized(&self) -> impl Iterator<Item = (&Uninitialized<'a>, &Message<'a>)> {
+    pub fn due_initialize(&self) -> impl Iterator<Item = (&Uninitialized<'a>, &Message<'a>)> {
         self.uninitialized.iter().map(|class| (class, &self.messages[class.message]))
     }
 

@@ -14,8 +14,8 @@ const DEPTH: usize = 1;
 impl Reader<'_> {
     pub(super) fn method_listing(&mut self, target: Target) -> Result<(), Stop> {
         let lines = self.listed(target.selector == INITIALIZE)?;
-        let (entries, was_replaced) = self.methods.entries(target);
-        self.seen.method_listings.push(MethodListing { lines, entries, was_replaced });
+        let (all_entries, was_replaced) = self.methods.entries(target);
+        self.seen.method_listings.push(MethodListing { lines, all_entries, was_replaced });
         Ok(())
     }
 
@@ -27,8 +27,9 @@ impl Reader<'_> {
                 _ => self.seen.unexplained_lines.push(line),
             }
         }
-        let categories = self.declarers.get(&(class, list)).cloned().unwrap_or_default();
-        self.seen.member_listings.push(MemberListing { lines, list, class, names, categories });
+        let loaded_categories = self.declarers.get(&(class, list)).cloned().unwrap_or_default();
+        let listing = MemberListing { lines, list, class, names, loaded_categories };
+        self.seen.member_listings.push(listing);
         Ok(())
     }
 
@@ -41,8 +42,10 @@ impl Reader<'_> {
         self.runtimes_calls(false)?;
         let answer = self.peek(DEPTH)? != Some(&Event::NO);
         if self.expect(if answer { Event::YES } else { Event::NO }, frame)? {
-            let (protocol, opens) = (self.program.asked_protocols[protocol], self.seen.opens.len());
-            self.seen.conformances.push(Conformance { line: self.next, class, protocol, opens });
+            let (protocol, batches_loaded) =
+                (self.program.asked_protocols[protocol], self.seen.opens.len());
+            let asked = Conformance { line: self.next, class, protocol, batches_loaded };
+            self.seen.conformances.push(asked);
             self.next += 1;
         }
         Ok(())

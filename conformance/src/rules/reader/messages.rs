@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
             initializing: self.initializing_for(send.target.class),
             after_throw,
             selector_changes: history.changes,
-            swizzled_through: history.swizzled_through,
+            earlier_swizzles_met: history.earlier_swizzles_met,
         });
         match answer {
             Answer::Method(method, _) => Some(method.imp),
@@ -220,14 +220,14 @@ impl<'a> Reader<'a> {
         let initialize = self.methods.nearest(initialize_of(class));
         let is_unsettled = self.initialized[class] != Initialized::Silently;
         let Some(initialize) = initialize.filter(|_| is_unsettled) else { return };
-        let is_loading = |unit| self.seen.is_still_loading(&unit, self.clock);
-        let may_be_silent =
-            initialize.oldest().is_silent() || initialize.first_unit.is_some_and(is_loading);
-        if may_be_silent && self.initialized[class] == Initialized::No {
+        let is_loading = |unit| self.seen.is_category_still_loading(&unit, self.clock);
+        let initialize_may_be_silent =
+            initialize.oldest().is_silent() || initialize.first_implementer.is_some_and(is_loading);
+        if initialize_may_be_silent && self.initialized[class] == Initialized::No {
             self.initialized[class] = Initialized::Silently;
         }
         let message = self.seen.messages.len() - 1;
-        let class = Uninitialized { id: class, message, initialize, may_be_silent };
+        let class = Uninitialized { id: class, message, initialize, initialize_may_be_silent };
         self.seen.uninitialized.push(class);
     }
 }

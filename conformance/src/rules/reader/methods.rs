@@ -5,9 +5,9 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::rules::observations::{
-    Changes, Entry, Loaded, Method, MethodList, Observations, Swizzle, SwizzledThrough,
+    Changes, Entry, Loaded, Method, MethodList, Observations, Swizzle, SwizzlesMet,
 };
-use crate::rules::winner::{precedence, winner};
+use crate::rules::winner::{attach_order, winner};
 use crate::scenario::Sign;
 use crate::scenario::program::{Op, Program, ROOT_CLASS, SelId, Target};
 
@@ -33,7 +33,7 @@ struct Own<'a> {
 pub(super) struct SelectorHistory {
     version: usize,
     pub changes: Changes,
-    pub swizzled_through: SwizzledThrough,
+    pub earlier_swizzles_met: SwizzlesMet,
 }
 
 impl<'a> Methods<'a> {
@@ -65,7 +65,8 @@ impl<'a> Methods<'a> {
             let earlier = self.own.get(&target).map(|own| (own.list.newest, own.list.oldest()));
             let method = Method { program, imp, unit, earlier, winner_memo: Default::default() };
             let own = self.set(target, self.arena.alloc(method), None);
-            own.list.first_unit = own.list.first_unit.or(own.entries.is_empty().then_some(unit));
+            own.list.first_implementer =
+                own.list.first_implementer.or(own.entries.is_empty().then_some(unit));
             own.list.has_category |= unit.is_category();
             own.entries.push(Entry { unit: Some(unit), runs: imp });
         }
@@ -103,7 +104,8 @@ impl<'a> Methods<'a> {
         let is_own = |list: &&MethodList| (list.class, list.sign) == (to.class, to.sign);
         let changed = self.nearest(to).filter(|list| is_exchange || is_own(list));
 
-        let [of_to, of_from] = [to, from].map(|it| self.selectors[it.selector].swizzled_through);
+        let [of_to, of_from] =
+            [to, from].map(|it| self.selectors[it.selector].earlier_swizzles_met);
         let mut through = of_to | of_from;
         for list in source.into_iter().chain(changed.filter(|_| is_exchange)) {
             through.category_clash |= list.has_category && list.has_category_above;
@@ -111,10 +113,11 @@ impl<'a> Methods<'a> {
         }
         for list in source.into_iter().chain(changed) {
             let mut methods = list.in_batch_of(list.newest).chain([list.oldest()]);
-            through.loading_category |= methods.any(|it| seen.is_still_loading(&it.unit, now));
+            through.loading_category |=
+                methods.any(|it| seen.is_category_still_loading(&it.unit, now));
         }
         for target in [to].into_iter().chain(is_exchange.then_some(from)) {
-            self.selectors[target.selector].swizzled_through = through;
+            self.selectors[target.selector].earlier_swizzles_met = through;
             let changes = &mut self.selectors[target.selector].changes;
             match op {
                 Op::Exchange(..) => changes.exchanged = true,
@@ -150,7 +153,7 @@ impl<'a> Methods<'a> {
         let runs = winner(with).imp;
         let own = self.set(target, with.newest, Some(how(with)));
         own.was_replaced |= matches!(how(with), Swizzle::ReplacedWith(_));
-        match own.entries.iter_mut().max_by_key(|entry| entry.unit.as_ref().map(precedence)) {
+        match own.entries.iter_mut().max_by_key(|entry| entry.unit.as_ref().map(attach_order)) {
             Some(entry) => entry.runs = runs,
             None => own.entries.push(Entry { unit: None, runs }),
         }
@@ -167,7 +170,7 @@ impl<'a> Methods<'a> {
             class: target.class,
             sign: target.sign,
             newest,
-            first_unit: None,
+            first_implementer: None,
             has_category: false,
             has_category_above: false,
             last_swizzle: None,

@@ -27,7 +27,7 @@ use self::images::{Callee, Images};
 use self::methods::Methods;
 use self::names::Names;
 use self::threads::Waiting;
-use super::observations::{Announcement, Calls, Loaded, Method, Moment, Observations, Use};
+use super::observations::{Calls, Loaded, Method, Moment, Observations, StepLine, Use};
 use crate::scenario::program::{APP_IMAGE, ClassId, ImpId, Op, Program};
 use crate::scenario::{List, Sign};
 use crate::stack;
@@ -108,7 +108,7 @@ pub(super) fn observe<'a>(
             step_ends: Vec::new(),
             fell_silent: false,
             unexplained_lines: Vec::new(),
-            announcements: Vec::new(),
+            due_step_lines: Vec::new(),
             opens: Vec::new(),
             starts: Vec::new(),
             batches: index_vec![None; program.images.len()],
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
     /// Whether the next line is this one, as the step requires.
     fn expect(&mut self, event: Event, frame: Frame) -> Result<bool, Stop> {
         let was_printed = self.peek(frame.depth)? == Some(&event);
-        self.seen.announcements.push(Announcement { line: frame.parent, due: event, was_printed });
+        self.seen.due_step_lines.push(StepLine { line: frame.parent, due: event, was_printed });
         self.note_silence(|_| !was_printed);
         Ok(was_printed)
     }
