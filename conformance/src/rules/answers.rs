@@ -14,9 +14,8 @@ pub(super) fn documented_lookups<'s, 'a>(
         let is_rival = |list: &MethodList| list.sign == nearest.sign && list.has_category;
         let has_lost =
             !message.is_answered_in(nearest) && message.answered_in().is_some_and(is_rival);
-        nearest
-            .first_implementer
-            .is_some_and(|it| seen.is_category_still_loading(&it, message.moment))
+        let is_loading = |unit| seen.is_category_still_loading(&unit, message.moment);
+        nearest.first_implementer.is_some_and(is_loading)
             || nearest.sign != message.target.sign
             || message.earlier_swizzles_met != SwizzlesMet::default()
             || (nearest.has_category && has_lost)

@@ -171,6 +171,16 @@ pub fn broken(program: &str, trace: &str) -> Vec<(&'static str, Vec<usize>)> {
     "+[A(X) load]\n  unrecognized +[A run]",
     &["categories-attach-before-load"],
 )]
+#[case::losing_a_categorys_method_to_the_superclass_itself(
+    r#"main = ["-[B run]"]
+    unit = [
+        { class = "A", methods = ["-run"] },
+        { class = "B", superclass = "A" },
+        { class = "B", category = "X", methods = ["-run"] },
+    ]"#,
+    "> -[B run]\n  -[A run] self=B",
+    &["category-adds-methods", "nearest-class-answers"],
+)]
 fn one_fault_breaks_each_rule_that_it_makes_false(
     #[case] program: &str,
     #[case] trace: &str,
