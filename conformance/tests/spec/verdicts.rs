@@ -181,6 +181,13 @@ pub fn broken(program: &str, trace: &str) -> Vec<(&'static str, Vec<usize>)> {
     "> -[B run]\n  -[A run] self=B",
     &["category-adds-methods", "nearest-class-answers"],
 )]
+#[case::a_thread_that_resumes_just_after_its_step(
+    r#"main = ["+[A run]"]
+    unit = [{ class = "A", methods = ["+initialize", "+run"], bodies."+initialize" = ["thread [self run]"] }]"#,
+    "> +[A run]\n  +[A initialize]\n    thread +[A run]\n      waits\n  +[A run]\n\
+    resumed +[A run]\n  +[A run]",
+    &["trace-follows-program", "initialize-releases-threads", "initialize-blocks-nothing-else"],
+)]
 fn one_fault_breaks_each_rule_that_it_makes_false(
     #[case] program: &str,
     #[case] trace: &str,
@@ -246,6 +253,15 @@ fn a_plain_program_does_not_exercise(
     );
     let verdict = rules::find(id).unwrap().judge(&program.parse().unwrap(), &run).unwrap();
     assert_eq!(verdict, Verdict::NotExercised);
+}
+
+#[test]
+fn replace_keeps_hidden_methods_needs_a_method_that_is_hidden() {
+    let program = r#"main = ["replace -[A a] -[A b]", "implementations -[A a]"]
+    unit = [{ class = "A", methods = ["-a", "-b"] }]"#;
+    let (run, _) = read("> replace -[A a] -[A b]\n> implementations -[A a]\n  -[A b]");
+    let rule = rules::find("replace-keeps-hidden-methods").unwrap();
+    assert_eq!(rule.judge(&program.parse().unwrap(), &run).unwrap(), Verdict::NotExercised);
 }
 
 #[test]

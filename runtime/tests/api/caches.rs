@@ -1,4 +1,4 @@
-use objc_model::{Receiver, Runtime};
+use objc_model::{Imp, Receiver, Runtime};
 
 use crate::{Recorder, class, image};
 
@@ -16,4 +16,16 @@ fn messages_that_share_a_slot_get_their_own_answers() {
         }
     }
     assert!(host.calls.into_iter().eq((0..4_000).chain(0..4_000)));
+}
+
+#[test]
+fn no_number_of_changes_brings_an_old_answer_back() {
+    let (mut runtime, mut host) = (Runtime::new(), Recorder::default());
+    runtime.map_images(&[image(vec![class("A", None, &[])], vec![])]).unwrap();
+    let (class, sel) = (runtime.class("A").unwrap(), runtime.selector("m"));
+    for imp in 0..1_000 {
+        runtime.replace_method(class, sel, Imp(imp));
+        runtime.send(&mut host, Receiver::Instance(class), sel).unwrap();
+    }
+    assert!(host.calls.into_iter().eq(0..1_000));
 }
