@@ -8,6 +8,8 @@ fn messages_that_share_a_slot_get_their_own_answers() {
     let methods = |first| names.iter().map(String::as_str).zip(first..).collect::<Vec<_>>();
     let classes = vec![class("A", None, &methods(0)), class("B", None, &methods(2_000))];
     let (mut runtime, mut host) = (Runtime::new(), Recorder::default());
+    // Their numbers are then far past the number of slots.
+    (0..300_000).for_each(|n| _ = runtime.selector(&format!("unused{n}")));
     runtime.map_images(&[image(classes, vec![])]).unwrap();
     for class in ["A", "B", "A", "B"].map(|name| runtime.class(name).unwrap()) {
         for name in &names {

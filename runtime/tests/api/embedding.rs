@@ -91,12 +91,12 @@ fn an_exchange_swaps_the_winners_of_two_classes_and_nothing_that_they_hide() {
 fn a_guest_gets_back_what_its_handles_stand_for_and_nothing_else() {
     let mut runtime = Runtime::new();
     runtime.map_images(&[image(vec![class("A", None, &[("-m", 1)])], vec![])]).unwrap();
-    let (class, sel) = (runtime.class("A").unwrap(), runtime.selector("m"));
+    let (class, sels) = (runtime.class("A").unwrap(), ["m", "n"].map(|it| runtime.selector(it)));
     let classes = (0..9).filter_map(|it| Some((it, runtime.class_from_handle(it)?)));
     assert!(classes.eq([class, class.metaclass()].map(|it| (it.handle(), it))));
     let selectors = (0..9).filter_map(|it| Some((it, runtime.selector_from_handle(it)?)));
-    assert!(selectors.eq([(sel.handle(), sel)]));
-    assert!(class.handle() != 0 && sel.handle() != 0);
+    assert!(selectors.eq(sels.map(|it| (it.handle(), it))));
+    assert!(class.handle() != 0 && sels[0].handle() != 0);
 }
 
 #[test]

@@ -54,3 +54,10 @@ fn a_non_lazy_entry_past_its_list_is_refused() {
         assert_eq!(error, ImageError::NonLazyOutOfRange(1));
     }
 }
+
+#[test]
+fn a_category_on_an_unknown_class_is_refused_after_one_on_a_known_class() {
+    let categories = vec![category("A", &[]), category("Missing", &[])];
+    let refused = Runtime::new().map_images(&[image(vec![class("A", None, &[])], categories)]);
+    assert!(matches!(refused, Err(ImageError::UnknownClass { class, .. }) if class == "Missing"));
+}
