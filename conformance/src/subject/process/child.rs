@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, ErrorKind, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::subject::SubjectError;
@@ -50,10 +50,11 @@ impl Child {
         })?;
         let (sender, events) = sync_channel(1);
         // A child is free not to read its input.
-        child.stdin.take().map(|mut pipe| thread::spawn(move || pipe.write_all(input.as_bytes())));
-        child.stdout.take().into_iter().for_each(|it| forward(it, Event::Stdout, sender.clone()));
-        child.stderr.take().into_iter().for_each(|it| forward(it, Event::Stderr, sender.clone()));
-        thread::spawn(move || sender.send(Event::Exited(child.wait().ok())));
+        let mut stdin = child.stdin.take().expect("it is piped");
+        thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+        forward(child.stdout.take().expect("it is piped"), Event::Stdout, sender.clone())?;
+        forward(child.stderr.take().expect("it is piped"), Event::Stderr, sender.clone())?;
+        thread::Builder::new().spawn(move || sender.send(Event::Exited(child.wait().ok())))?;
         let (group, deadline) = (Some(group), Instant::now() + start_time + time);
         let (unread, stderr, status, is_drained) = Default::default();
         Ok(Child { group, events, deadline, time, unread, stderr, status, is_drained })
@@ -114,11 +115,11 @@ fn forward(
     mut pipe: impl Read + Send + 'static,
     to: fn(Vec<u8>) -> Event,
     events: SyncSender<Event>,
-) {
-    thread::spawn(move || {
+) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().spawn(move || {
         let mut buffer = [0; 64 << 10];
         while let Ok(count @ 1..) = pipe.read(&mut buffer)
             && events.send(to(buffer[..count].into())).is_ok()
         {}
-    });
+    })
 }
