@@ -3,8 +3,9 @@
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::name::nearest;
 use crate::rules::{self, RULES, Rule};
-use crate::scenario::{Feature, nearest};
+use crate::scenario::Feature;
 
 const ALL: &str = "all";
 

@@ -11,7 +11,8 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::console::FileError;
-use crate::scenario::{self, Feature, Scenario, ScenarioError, nearest};
+use crate::name::nearest;
+use crate::scenario::{self, Feature, Scenario, ScenarioError};
 use crate::subject::cleanup::uninterrupted;
 use crate::subject::{Reference, SubjectError};
 

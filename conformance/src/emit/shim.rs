@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::scenario::{Feature, nearest};
+use crate::name::nearest;
+use crate::scenario::Feature;
 
 /// The one macro of a shim's that declares no feature.
 const HOOK: &str = "SHIM_ANNOUNCE_THREAD";

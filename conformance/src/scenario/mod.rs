@@ -31,7 +31,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 pub use crate::name::Name;
-pub(crate) use crate::name::{is_identifier, ivar_name, nearest, parse_selector};
+pub(crate) use crate::name::{is_identifier, ivar_name, parse_selector};
 pub use crate::step::{List, MethodRef, Sign, Step, SyntaxError};
 use crate::trace::UnitName;
 pub use bundled::bundled;
