@@ -46,6 +46,8 @@ pub(super) const CONSTRUCTORS_AFTER_LOADS: Rule = Rule {
                 verdict.require_call_before(seen, load, first);
             }
         }
+        // Only the constructor that ran last is looked at. Where that one is excused, the order of
+        // the others is left to `constructors-link-order`.
         let last_below = last_in_linked_images(seen, |unit| seen.constructor_of(unit));
         for call in seen.loads.first.iter().chain(constructors) {
             let Some(last) = last_below[call.image] else { continue };
@@ -70,7 +72,8 @@ pub(super) const CONSTRUCTORS_LINK_ORDER: Rule = Rule {
             require!(verdict, is_at_start, [call.line], "this should run when its image starts");
         }
         // Calls are due by launch or `dlopen`, then by start, and then by link position, which only
-        // constructors have here. A queued +load is due with the outer start that calls it.
+        // constructors have here, so +loads (`None`) sort first. A unit's id is its place in compile
+        // order. A queued +load is due with the outer start that calls it.
         let rounds = rounds(seen);
         let place = |start: usize, position| (seen.starts[start].open, start, position);
         let loads = seen.loads.first.iter().map(|it| (place(rounds[it.start].outermost, None), it));

@@ -77,6 +77,7 @@ pub(super) const EXTENSION_IS_PART_OF_CLASS: Rule = Rule {
             require_listed(verdict, listing, in_extension(class, listing.list));
         }
         for message in documented_lookups(seen) {
+            // The oldest method is the class's own, and if that prints nothing it is a getter.
             let Some(nearest) = message.nearest else { continue };
             let (own, name) =
                 (nearest.oldest(), seen.program.selectors[message.target.selector].name);
