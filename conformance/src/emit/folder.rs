@@ -4,13 +4,14 @@
 //! files are ever replaced or removed, and one that has been edited is the user's.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
+use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::suite::Suite;
@@ -54,12 +55,10 @@ impl Suite {
 
         let lines = new.iter().map(|(name, sum)| format!("{sum} {name}\n"));
         files.push(File::new(MANIFEST, format!("{HEADING}{}", lines.format(""))));
-        write_all(folder, &files).with_context(|| format!("cannot write {}", folder.display()))?;
-        for file in removed.into_iter().map(|name| folder.join(name)) {
-            fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
-            // A program that has gone takes its folder along, unless something else is in there.
-            file.parent().map(fs::remove_dir);
-        }
+        replace(folder, &files, &removed)
+            .with_context(|| format!("cannot write {}", folder.display()))?;
+        // A program that has gone takes its folder along, unless something else is in there.
+        removed.iter().for_each(|name| _ = folder.join(name).parent().map(fs::remove_dir));
         Ok(())
     }
 }
@@ -91,19 +90,31 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
     entries.with_context(|| format!("{} is not as `emit` wrote it", path.display()))
 }
 
-/// Writes each file under a temporary name first, so that a failure replaces none.
-pub(super) fn write_all(folder: &Path, files: &[File]) -> io::Result<()> {
-    let mut new_folders = BTreeSet::new();
-    let drafts = files.iter().map(|file| {
-        let path = folder.join(&file.name);
-        let parent = path.parent().unwrap_or(folder);
-        new_folders.extend(parent.ancestors().take_while(|it| !it.exists()).map(PathBuf::from));
-        fs::create_dir_all(parent)?;
-        let mode = Permissions::from_mode(if file.name.ends_with(SCRIPT) { 0o777 } else { 0o666 });
-        let mut draft = tempfile::Builder::new().permissions(mode).tempfile_in(parent)?;
-        draft.write_all(file.text.as_bytes()).map(|()| (draft.into_temp_path(), path))
-    });
-    let drafts = drafts.collect::<io::Result<Vec<_>>>();
-    let undo = |_: &_| new_folders.iter().rev().for_each(|it| _ = fs::remove_dir(it));
-    drafts.inspect_err(undo)?.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path)?))
+/// Writes the files and removes the `stale` ones. If any of that fails, it is all undone.
+pub(super) fn replace(folder: &Path, files: &[File], stale: &[&String]) -> io::Result<()> {
+    let (mut set_aside, mut written, mut new_folders) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut attempt = || {
+        let names = files.iter().map(|file| &file.name).chain(stale.iter().copied());
+        for path in names.map(|name| folder.join(name)).filter(|path| path.exists()) {
+            let old = NamedTempFile::new_in(path.parent().unwrap_or(folder))?.into_temp_path();
+            fs::rename(&path, &old)?;
+            set_aside.push((old, path));
+        }
+        files.iter().try_for_each(|File { name, text }| {
+            let (path, mode) =
+                (folder.join(name), if name.ends_with(SCRIPT) { 0o777 } else { 0o666 });
+            let parent = path.parent().unwrap_or(folder);
+            new_folders.extend(parent.ancestors().take_while(|it| !it.exists()).map(PathBuf::from));
+            fs::create_dir_all(parent)?;
+            let mut file =
+                fs::File::options().write(true).create_new(true).mode(mode).open(&path)?;
+            written.push(path);
+            file.write_all(text.as_bytes())
+        })
+    };
+    attempt().inspect_err(|_| {
+        written.iter().for_each(|path| _ = fs::remove_file(path));
+        set_aside.into_iter().for_each(|(old, path)| _ = old.persist(path));
+        new_folders.iter().rev().for_each(|path| _ = fs::remove_dir(path));
+    })
 }

@@ -135,6 +135,6 @@ impl Project {
 
     /// Writes those, with the script and the expected trace, into a new folder.
     pub(crate) fn write(&self, folder: &Path, tools: &Tools, expected: &str) -> io::Result<()> {
-        folder::write_all(folder, &self.files(tools, expected, None))
+        folder::replace(folder, &self.files(tools, expected, None), &[])
     }
 }
