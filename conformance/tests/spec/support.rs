@@ -97,7 +97,7 @@ pub fn holds<S: Strategy>(
     let is_brief = FAILURES.load(Relaxed) >= 2;
     let mut config = config();
     if is_brief {
-        (config.max_shrink_iters, config.failure_persistence) = (0, None);
+        config.max_shrink_iters = 0;
     }
     TestRunner::new(config).run(&cases, property).map_err(|error| {
         let (TestError::Fail(why, _) | TestError::Abort(why)) = error;
