@@ -1,13 +1,14 @@
 //! The terms in which the rules speak of `+load`s and constructors.
 
 use std::fmt;
+use std::iter::chain;
 
 use index_vec::{IndexVec, index_vec};
 
 use super::observations::{Call, NEVER, Observations, Open};
 use super::verdict::{Judgement, require};
 use crate::scenario::Unit;
-use crate::scenario::program::{ImageId, UnitId};
+use crate::scenario::program::{ClassId, ImageId, UnitId};
 
 /// A unit's `+load` or its constructor.
 #[derive(Clone, Copy)]
@@ -64,19 +65,59 @@ impl fmt::Display for Function<'_> {
     }
 }
 
-/// For each image, the function that was called last, or never, in all that the image links.
-pub(super) fn last_in_linked_images<'s>(
+/// Many functions that a call in one image must come after. Only the ones that were called last,
+/// or never, matter. A nested `dlopen` may excuse those of earlier batches, or of other images, so
+/// this has the last of the earlier batches, of the image's batch, and of the image itself.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Predecessors<'s>([Option<Function<'s>>; 3]);
+
+impl<'s> Predecessors<'s> {
+    fn new(seen: &Observations, image: ImageId, all: impl Iterator<Item = Function<'s>>) -> Self {
+        let mut last = [None; 3];
+        for it in all {
+            let is_in_batch = seen.batches[it.image] == seen.batches[image];
+            let nearness = usize::from(is_in_batch) + usize::from(it.image == image);
+            last[nearness] = chain(last[nearness], [it]).max_by_key(Function::line);
+        }
+        Predecessors(last)
+    }
+
+    fn iter(self) -> impl Iterator<Item = Function<'s>> {
+        self.0.into_iter().flatten()
+    }
+
+    /// The last of those that no nested `dlopen` excuses from coming before this call.
+    pub fn last_unexcused(self, call: &Call) -> Option<Function<'s>> {
+        let unexcused = self.iter().filter(|it| !it.was_loaded_before_nested_dlopen(call));
+        unexcused.max_by_key(Function::line)
+    }
+}
+
+/// For each class, the `+load`s of all its superclasses.
+pub(super) fn in_superclasses<'s>(seen: &'s Observations) -> IndexVec<ClassId, Predecessors<'s>> {
+    let program = seen.program;
+    let mut above = index_vec![Predecessors::default(); program.classes.len()];
+    for &class in &program.classes_top_down {
+        let Some(superclass) = program.classes[class].superclass else { continue };
+        let loads = above[superclass].iter().chain(seen.load_of(program.classes[superclass].unit));
+        above[class] = Predecessors::new(seen, program.image_of(class), loads);
+    }
+    above
+}
+
+/// For each image, the functions of all that it links, directly or not.
+pub(super) fn in_linked_images<'s>(
     seen: &Observations,
     function_of: impl Fn(UnitId) -> Option<Function<'s>>,
-) -> IndexVec<ImageId, Option<Function<'s>>> {
+) -> IndexVec<ImageId, Predecessors<'s>> {
     let images = &seen.program.images;
-    let (mut below, mut in_or_below) =
-        (index_vec![None; images.len()], index_vec![None; images.len()]);
+    let mut below = index_vec![Predecessors::default(); images.len()];
+    let mut in_or_below = below.clone();
     for &image in &seen.program.images_bottom_up {
-        let linked = images[image].links.iter().filter_map(|&link| in_or_below[link]);
-        below[image] = linked.max_by_key(Function::line);
+        let linked = images[image].links.iter().flat_map(|&link| in_or_below[link].iter());
+        below[image] = Predecessors::new(seen, image, linked);
         let own = images[image].units.iter().filter_map(|&unit| function_of(unit));
-        in_or_below[image] = own.chain(below[image]).max_by_key(Function::line);
+        in_or_below[image] = Predecessors::new(seen, image, own.chain(below[image].iter()));
     }
     below
 }

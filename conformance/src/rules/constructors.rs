@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::calls::{last_in_linked_images, rounds};
+use super::calls::{in_linked_images, rounds};
 use super::rule::Level::{Documented, Objc4};
 use super::verdict::require;
 use super::{Rule, sources};
@@ -46,13 +46,10 @@ pub(super) const CONSTRUCTORS_AFTER_LOADS: Rule = Rule {
                 verdict.require_call_before(seen, load, first);
             }
         }
-        // Only the constructor that ran last is looked at. Where that one is excused, the order of
-        // the others is left to `constructors-link-order`.
-        let last_below = last_in_linked_images(seen, |unit| seen.constructor_of(unit));
+        let linked_constructors = in_linked_images(seen, |unit| seen.constructor_of(unit));
         for call in seen.loads.first.iter().chain(constructors) {
-            let Some(last) = last_below[call.image] else { continue };
-            if !last.was_loaded_before_nested_dlopen(call) {
-                verdict.require_call_before(seen, last, call);
+            if let Some(constructor) = linked_constructors[call.image].last_unexcused(call) {
+                verdict.require_call_before(seen, constructor, call);
             }
         }
     },

@@ -1,7 +1,7 @@
 //! Rules for `+load`, apart from the order that only objc4 promises.
 
 use super::answers::is_winners_answer;
-use super::calls::last_in_linked_images;
+use super::calls::{in_linked_images, in_superclasses};
 use super::observations::Message;
 use super::rule::Level::{Documented, Objc4};
 use super::verdict::require;
@@ -61,13 +61,10 @@ pub(super) const LOAD_SUPERCLASS_FIRST: Rule = Rule {
     source: sources::LOAD,
     needs: &[],
     check: |seen, verdict| {
-        let program = seen.program;
-        let above = program.nearest_superclasses(|class| program.definition(class).load.is_some());
+        let superclass_loads = in_superclasses(seen);
         for call in seen.loads.first.iter().filter(|call| !call.is_category) {
-            if let Some(superclass) = above[program.units[call.unit].class]
-                && let Some(load) = seen.load_of(program.classes[superclass].unit)
-                && !load.was_loaded_before_nested_dlopen(call)
-            {
+            let class = seen.program.units[call.unit].class;
+            if let Some(load) = superclass_loads[class].last_unexcused(call) {
                 verdict.require_call_before(seen, load, call);
             }
         }
@@ -102,11 +99,10 @@ pub(super) const LOAD_DEPENDENCIES_FIRST: Rule = Rule {
     source: sources::LOAD,
     needs: &[],
     check: |seen, verdict| {
-        let last_below = last_in_linked_images(seen, |unit| seen.load_of(unit));
+        let linked_loads = in_linked_images(seen, |unit| seen.load_of(unit));
         for call in seen.loads.first.iter().filter(|call| !call.opened_inside_load) {
-            let Some(last) = last_below[call.image] else { continue };
-            if !last.was_loaded_before_nested_dlopen(call) {
-                verdict.require_call_before(seen, last, call);
+            if let Some(load) = linked_loads[call.image].last_unexcused(call) {
+                verdict.require_call_before(seen, load, call);
             }
         }
     },

@@ -255,6 +255,55 @@ fn a_plain_program_does_not_exercise(
     assert_eq!(verdict, Verdict::NotExercised);
 }
 
+/// `First`'s constructor opens an image. That excuses some calls from coming before a later one.
+#[rstest]
+#[case::a_linked_images_load(
+    "load-dependencies-first",
+    r#"links = { App = ["First", "Old"], Opened = ["New", "Old"] }
+    unit = [
+        { class = "F", image = "First", constructor = ["dlopen Opened"] },
+        { class = "A", image = "Old", methods = ["+load"] },
+        { class = "B", image = "New", methods = ["+load"] },
+        { class = "C", image = "Opened", methods = ["+load"] },
+    ]"#,
+    ["  +[B load]\n  +[C load]\n  +[A load]", "  +[C load]\n  +[B load]\n  +[A load]"],
+)]
+#[case::a_linked_images_constructor(
+    "constructors-after-loads",
+    r#"links = { App = ["First", "Old"], Opened = ["New", "Old"] }
+    unit = [
+        { class = "F", image = "First", constructor = ["dlopen Opened"] },
+        { class = "A", image = "Old", constructor = [] },
+        { class = "B", image = "New", constructor = [] },
+        { class = "C", image = "Opened", methods = ["+load"] },
+    ]"#,
+    [
+        "  constructor B\n  +[C load]\n  constructor A",
+        "  +[C load]\n  constructor B\n  constructor A",
+    ],
+)]
+#[case::a_superclasss_load(
+    "load-superclass-first",
+    r#"links = { App = ["First", "Opened"], Opened = ["Old"] }
+    unit = [
+        { class = "F", image = "First", constructor = ["dlopen Opened"] },
+        { class = "A", image = "Old", methods = ["+load"] },
+        { class = "B", superclass = "A", image = "Opened", methods = ["+load"] },
+        { class = "C", superclass = "B", methods = ["+load"] },
+    ]"#,
+    ["  +[B load]\n+[A load]\n+[C load]", "  +[B load]\n+[C load]\n+[A load]"],
+)]
+fn a_call_that_is_excused_excuses_no_other(
+    #[case] id: &str,
+    #[case] program: &str,
+    #[case] right_and_wrong: [&str; 2],
+) {
+    let is_broken = |rest| {
+        broken(program, &format!("constructor F\n{rest}")).iter().any(|(rule, _)| *rule == id)
+    };
+    assert_eq!(right_and_wrong.map(is_broken), [false, true]);
+}
+
 #[test]
 fn replace_keeps_hidden_methods_needs_a_method_that_is_hidden() {
     let program = r#"main = ["replace -[A a] -[A b]", "implementations -[A a]"]

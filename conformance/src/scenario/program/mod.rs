@@ -9,7 +9,7 @@ mod visibility;
 
 use std::ops::Range;
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::ids::*;
@@ -114,29 +114,10 @@ impl<'a> Program<'a> {
         std::iter::successors(Some(class), |&class| self.classes[class].superclass)
     }
 
-    /// For each class, the nearest of its superclasses that `has` something.
-    pub(crate) fn nearest_superclasses(
-        &self,
-        has: impl Fn(ClassId) -> bool,
-    ) -> IndexVec<ClassId, Option<ClassId>> {
-        let mut nearest = index_vec![None; self.classes.len()];
-        for &class in &self.classes_top_down {
-            let superclass = self.classes[class].superclass;
-            nearest[class] = superclass.and_then(|it| if has(it) { Some(it) } else { nearest[it] });
-        }
-        nearest
-    }
-
-    /// The unit that defines the class.
-    pub(crate) fn definition(&self, class: ClassId) -> &Compiled<'a> {
-        &self.units[self.classes[class].unit]
-    }
-
     /// What the class itself declares, which is nothing if it is made at run time.
     pub(crate) fn declarations(&self, class: ClassId) -> &'a Unit {
-        let unit =
-            if self.classes[class].is_compiled { self.classes[class].unit } else { ROOT_UNIT };
-        self.units[unit].source
+        let Class { is_compiled, unit, .. } = self.classes[class];
+        self.units[if is_compiled { unit } else { ROOT_UNIT }].source
     }
 
     /// Whether `class` is `ancestor` or descends from it.
@@ -168,7 +149,7 @@ impl<'a> Program<'a> {
     }
 
     pub(crate) fn image_of(&self, class: ClassId) -> ImageId {
-        self.definition(class).image
+        self.units[self.classes[class].unit].image
     }
 
     /// The implementation as a trace names it.
