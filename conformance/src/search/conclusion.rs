@@ -6,7 +6,7 @@ use super::report::{ComparedWith, Report, Status};
 use super::rule_set::RuleSet;
 use super::run::Trial;
 use crate::report::count;
-use crate::trace::Ending;
+use crate::trace::{Ending, Run};
 
 /// Fewer new time-outs than this are never a reason to give up.
 const TOLERATED_TIME_OUTS: u64 = 4;
@@ -30,8 +30,12 @@ pub(crate) struct Tally {
     names_its_rules: bool,
     ran: u64,
     pub(crate) crashed: u64,
-    /// Those that did not crash on the other build, or in the baseline.
-    completed_before: u64,
+    /// Those with lines to print. A program with none cannot show that a build works at all.
+    had_to_print: u64,
+    /// Of those, the ones that printed something and came to their end.
+    worked: u64,
+    /// The same on the other build, or in the baseline.
+    worked_before: u64,
     new_time_outs: u64,
     /// Those that gave some rule more to decide than whether they crash.
     judged: u64,
@@ -48,13 +52,17 @@ impl Tally {
     }
 
     pub(super) fn count(&mut self, Trial { case, outcome, change }: &Trial) {
-        let crashed_before = matches!(&case.before, Before::Run(run) if !run.is_complete());
         let (is_new, is_worse) =
             (matches!(case.before, Before::Nothing), !change.faults.is_empty());
         let has_expect = case.scenario.expect.is_some();
         self.ran += 1;
         self.crashed += u64::from(!outcome.run.is_complete());
-        self.completed_before += u64::from(!crashed_before);
+        if !(outcome.is_whole && outcome.run.trace.lines.is_empty()) {
+            let works = |run: &Run| run.is_complete() && !run.trace.lines.is_empty();
+            self.had_to_print += 1;
+            self.worked += u64::from(works(&outcome.run));
+            self.worked_before += u64::from(!matches!(&case.before, Before::Run(it) if !works(it)));
+        }
         self.new_time_outs +=
             u64::from(outcome.run.ending == Ending::TimedOut && (is_new || is_worse));
         self.judged += u64::from(outcome.exercised != RuleSet::RUNS_TO_COMPLETION || has_expect);
@@ -115,10 +123,10 @@ impl Report {
             format!("Only {} of {} ran.", tally.ran, count(tally.asked, "program"))
         } else if self.rules.is_empty() {
             "No rule was selected.".into()
-        } else if tally.crashed == tally.ran {
-            "No run came to its end.".into()
-        } else if tally.completed_before == 0 {
-            "No run of the other build came to its end.".into()
+        } else if tally.had_to_print > 0 && tally.worked == 0 {
+            "No run came to its end with a trace.".into()
+        } else if tally.had_to_print > 0 && tally.worked_before == 0 {
+            "No run of the other build came to its end with a trace.".into()
         } else if tally.judged == 0 {
             "No program gave the rules anything to decide.".into()
         } else if unchecked?.status == Status::Unsupported {

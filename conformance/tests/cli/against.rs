@@ -40,9 +40,9 @@ fn improvements_are_listed_and_pass() {
     compare(OLD, NEW, "").1.exits(0).prints("Better than before\n  load-once, in ");
 }
 
-#[test]
-fn a_build_that_never_runs_proves_nothing() {
-    compare(OLD, "exit 1", "").1.exits(2).prints("No run of the other build came to its end");
+#[rstest::rstest]
+fn a_build_that_never_runs_proves_nothing(#[values("exit 1", "exit 0")] old: &str) {
+    compare(OLD, old, "").1.exits(2).prints("No run of the other build came to its end");
 }
 
 #[test]

@@ -109,7 +109,8 @@ fn a_scenario_still_runs_without_the_steps_that_are_lacking() {
 
 #[test]
 fn a_rule_that_was_named_and_never_judged_is_no_pass() {
-    let output = check(&Sandbox::new(), "true", "--no-bundled --cases 9 --rule last-category-wins");
+    let options = "bundled:tour/load-inherited --rule last-category-wins";
+    let output = check(&Sandbox::new(), "objc-conform trace -", options);
     output.exits(2).prints("No run gave last-category-wins anything to decide");
 }
 
