@@ -226,11 +226,15 @@ fn has_text(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-/// Whether a saved scenario is the one that the command line names, by this name or another.
+/// Whether a saved scenario is the one that the command line names, by this name or another. A file
+/// with another `expect` is another scenario.
 fn is_renamed(saved: &Case, named: &Case) -> bool {
     let is_a_file = |case: &Case| matches!(case.origin, Origin::Given(_));
-    (saved.origin == named.origin || (is_a_file(saved) && is_a_file(named)))
-        && saved.scenario.bare() == named.scenario.bare()
+    let is_alike = match is_a_file(saved) && is_a_file(named) {
+        true => saved.scenario.expect == named.scenario.expect,
+        false => saved.origin == named.origin,
+    };
+    is_alike && saved.scenario.bare() == named.scenario.bare()
 }
 
 fn is_same_file(a: &Origin, b: &Origin) -> bool {

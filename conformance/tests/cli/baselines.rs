@@ -100,6 +100,14 @@ fn a_file_that_it_does_not_hold_must_keep_every_rule_and_its_expect() {
         .prints("1 program: b.toml");
 }
 
+#[test]
+fn an_expect_that_has_been_edited_must_be_printed() {
+    let sandbox = with_baseline();
+    sandbox.write("mine.toml", format!("expect = 'nonsense'\n{MINE}"));
+    let output = sandbox.run(&format!("{CHECK} mine.toml --baseline known.toml"));
+    output.exits(1).prints("mismatch: mine.toml");
+}
+
 #[rstest]
 #[case::earlier("awk 'NR == 2 { exit 3 } 1'", 1)]
 #[case::wrong_where_it_was_right("sed 's/(Test2) test/(Test1) test/'", 1)]

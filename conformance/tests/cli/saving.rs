@@ -53,6 +53,7 @@ fn a_file_that_is_no_baseline_is_not_overwritten() {
 #[case::forgotten_subject("objc-conform check", "A")]
 #[case::nothing_judged("CHECK --rule initialize-blocks-subclasses", "A")]
 #[case::a_regression_that_was_not_checked("CHECK --rule initialize-once", "AB")]
+#[case::a_subject_that_prints_nothing("objc-conform check --on exec:true --shrink-runs 0", "A")]
 #[case::a_failed_write("trap '' XFSZ; ulimit -f 1; CHECK --rule initialize-once", "A")]
 fn a_save_that_cannot_be_trusted_or_done_leaves_the_file_and_has_not_passed(
     #[case] command: &str,
@@ -64,6 +65,22 @@ fn a_save_that_cannot_be_trusted_or_done_leaves_the_file_and_has_not_passed(
         format!("{} --no-bundled --save-baseline known.toml", command.replace("CHECK", CHECK));
     assert!(!sandbox.run(&command).exits(2).stdout.contains("Passed"));
     assert_eq!(sandbox.read("known.toml"), saved);
+}
+
+#[rstest]
+fn an_unchecked_regression_is_not_saved_under_any_name(
+    #[values("mine.toml", "./mine.toml", "moved.toml")] name: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", MINE).write("moved.toml", MINE);
+    sandbox.write("subject.sh", "objc-conform trace -");
+    sandbox.run(&format!("{CHECK} mine.toml --save-baseline known.toml")).exits(0);
+    let save = format!("{CHECK} {name} --rule runs-to-completion --save-baseline known.toml");
+    sandbox
+        .write("subject.sh", losing_loads("A"))
+        .run(&save)
+        .exits(2)
+        .says("regressed on load-once");
 }
 
 #[test]

@@ -32,7 +32,10 @@ pub(crate) fn saved(
     (search, report): (&Search, &Report),
 ) -> Result<String> {
     let unselected = !search.options.selected();
-    for (case, trial) in held.iter().filter_map(|it| Some((it, trials.get(&it.identity())?))) {
+    // By its text alone, since a file may have been given another name.
+    let by_text: HashMap<_, _> = trials.iter().map(|((_, text), trial)| (text, trial)).collect();
+    for case in held {
+        let Some(trial) = by_text.get(&case.scenario.compact()) else { continue };
         let change = compare(&case.scenario, &case.before, &trial.outcome, unselected)?;
         let unseen = (change.regressed() & unselected).rules().map(|rule| rule.id).join(", ");
         ensure!(
