@@ -20,7 +20,7 @@ use crate::search::series::Series;
 #[command(after_help = "\
 Examples:
   objc-conform generate --seed 7
-  objc-conform generate --case 412 --supports all   What `check` calls random case 412")]
+  objc-conform generate --case 412 --supports all,runtime-classes   Random case 412 of `check`")]
 pub(super) struct Generate {
     /// Chooses the series of scenarios
     #[arg(long, value_name = "N", default_value_t = 1)]
