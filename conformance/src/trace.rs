@@ -32,7 +32,7 @@ pub struct Line {
 }
 
 /// Something that a program did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Event {
     /// An implementation was entered, or, under an `implementations` step, listed.

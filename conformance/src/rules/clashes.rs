@@ -4,10 +4,11 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::observations::{MethodListing, Observations};
+use super::observations::{Message, Method, MethodList, MethodListing, Observations};
 use super::verdict::{Judgement, require};
-use super::winner::attach_order;
+use super::winner::{attach_order, winner};
 use super::{Level::Objc4, Rule, sources};
 use crate::scenario::Feature;
 use crate::trace::Event;
@@ -19,7 +20,7 @@ pub(super) const CATEGORY_BEATS_CLASS: Rule = Rule {
     source: sources::ATTACH_CATEGORIES,
     needs: &[],
     check: |seen, verdict| {
-        for (message, answer, list) in seen.clashes() {
+        for (message, answer, list) in clashes(seen) {
             let class_has_its_own = !list.oldest().unit.is_category();
             if class_has_its_own {
                 verdict.require_answer(seen, message, answer.unit.is_category());
@@ -36,12 +37,12 @@ pub(super) const LAST_CATEGORY_WINS: Rule = Rule {
     source: sources::ATTACH_CATEGORIES,
     needs: &[],
     check: |seen, verdict| {
-        for (message, answer, list) in seen.clashes() {
-            for rival in list.rival_categories(answer) {
-                if rival.unit.image == answer.unit.image {
-                    let is_later = answer.unit.link_position > rival.unit.link_position;
-                    require!(verdict, is_later, [message.line], "{rival} was compiled later");
-                }
+        for (message, answer, list) in clashes(seen) {
+            let rivals = list.rival_categories(answer);
+            let in_same_image = rivals.filter(|it| it.unit.image == answer.unit.image);
+            if let Some(rival) = in_same_image.max_by_key(|it| it.unit.link_position) {
+                let is_later = answer.unit.link_position > rival.unit.link_position;
+                require!(verdict, is_later, [message.line], "{rival} was compiled later");
             }
         }
     },
@@ -57,13 +58,12 @@ pub(super) const IMAGE_ATTACH_ORDER: Rule = Rule {
     source: sources::MAP_IMAGES,
     needs: &[],
     check: |seen, verdict| {
-        for (message, answer, list) in seen.clashes() {
-            for rival in list.rival_categories(answer) {
-                if rival.unit.image != answer.unit.image {
-                    let is_ahead =
-                        answer.unit.place_in_loaders_list < rival.unit.place_in_loaders_list;
-                    require!(verdict, is_ahead, [message.line], "{rival} is in an earlier image");
-                }
+        for (message, answer, list) in clashes(seen) {
+            let rivals = list.rival_categories(answer);
+            let in_other_images = rivals.filter(|it| it.unit.image != answer.unit.image);
+            if let Some(rival) = in_other_images.min_by_key(|it| it.unit.place_in_loaders_list) {
+                let is_ahead = answer.unit.place_in_loaders_list < rival.unit.place_in_loaders_list;
+                require!(verdict, is_ahead, [message.line], "{rival} is in an earlier image");
             }
         }
     },
@@ -104,6 +104,21 @@ pub(super) const SHADOWED_METHODS_REMAIN: Rule = Rule {
         }
     },
 };
+
+/// Each message that one of several methods in a class answered, with that method and the class's
+/// list. A list may be very long, so objc4's own answer from it is given only once.
+fn clashes<'s, 'a>(
+    seen: &'s Observations<'a>,
+) -> impl Iterator<Item = (&'s Message<'a>, &'a Method<'a>, &'a MethodList<'a>)> {
+    let mut given = FxHashSet::default();
+    seen.messages.iter().filter_map(move |message| {
+        let (answer, list) = (message.answering_method()?, message.answered_in()?);
+        let is_clash = list.methods().nth(1).is_some();
+        let mut is_repeat =
+            || message.is_answered_by(winner(list)) && !given.insert(list.newest.imp);
+        (is_clash && !is_repeat()).then_some((message, answer, list))
+    })
+}
 
 /// Requires the right entries of a listing, apart from the first `skipped`.
 pub(super) fn lists_newest_first(

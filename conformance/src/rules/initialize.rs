@@ -56,21 +56,14 @@ pub(super) const INITIALIZE_LAZY: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[],
     check: |seen, verdict| {
-        // The first unit is the root class, whose +initialize prints nothing.
-        let mut units = seen.program.units.iter().skip(1);
-        let could_show = units.any(|it| {
+        // A +initialize that could have shown keeps the rule by staying away. The first unit is the
+        // root class, whose own prints nothing.
+        verdict.is_exercised = seen.program.units.iter().skip(1).any(|it| {
             seen.batches[it.image].is_some() && it.source.implements(Sign::Class, "initialize")
         });
-        if could_show || !seen.initializes.is_empty() {
-            let mut calls = seen.initializes.iter();
-            let early = calls.find(|call| call.moment < seen.uses[call.class].first_as_receiver);
-            let line = early.map(|call| call.line);
-            require!(
-                verdict,
-                line.is_none(),
-                line,
-                "neither the class nor a subclass was messaged"
-            );
+        for call in &seen.initializes {
+            let is_due = seen.uses[call.class].first_as_receiver < call.moment;
+            require!(verdict, is_due, [call.line], "neither the class nor a subclass was messaged");
         }
     },
 };

@@ -38,15 +38,14 @@ pub(crate) struct Judgement {
     pub(crate) violations: Vec<Violation>,
 }
 
-/// A large trace that is wrong throughout says nothing new after this many violations of a rule.
-const MOST_VIOLATIONS: usize = 1_000;
+/// A long list that is wrong is accused only by its first lines.
 const MOST_LINES: usize = 100;
 
 impl Judgement {
     /// Takes in one thing that the rule has decided.
     pub(super) fn decide(&mut self, holds: bool, violation: impl FnOnce() -> Violation) {
         self.is_exercised = true;
-        if !holds && self.violations.len() < MOST_VIOLATIONS {
+        if !holds {
             self.violations.push(violation());
         }
     }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::outcome::Outcome;
 use super::rule_set::RuleSet;
@@ -112,18 +113,25 @@ fn between_runs(
     Ok(Change { faults, improved, is_shorter: reach == Less, ..Change::default() })
 }
 
-/// A violation in a step that breaks the rule more often than it did. So a rule that a program is
+/// A violation in a place that breaks the rule more often than it did. So a rule that a program is
 /// known to break in one place excuses nothing in another.
 fn new_violation(rule: &Rule, old: &Outcome, new: &Outcome) -> Option<Violation> {
-    let known = old.judgement(rule).violations.iter().into_group_map_by(|it| old.step_of(it));
+    let known = &old.judgement(rule).violations;
+    let mut found = new.judgement(rule).violations.iter().collect_vec();
+    // The old run could not get the place of a `+load` or a constructor wrong if it never called it.
     let is_on_order = rule.id.starts_with("load-") || rule.id.starts_with("constructors-");
-    let found = new.judgement(rule).violations.iter();
-    let found = found.filter(|it| !(is_on_order && new.has_uncovered(it, old))).collect_vec();
-    let counts = found.iter().counts_by(|it| new.step_of(it));
-    let known_beside = |it| known.get(&new.step_of(it)).map_or(&[][..], Vec::as_slice);
-    let worse = found.into_iter().filter(|it| counts[&new.step_of(it)] > known_beside(it).len());
-    let is_known = |it| known_beside(it).iter().any(|old| old.detail == it.detail);
-    worse.min_by_key(|it| (is_known(it), it.first_line())).cloned()
+    if is_on_order && !found.is_empty() && new.missing_calls() < old.missing_calls() {
+        let called: FxHashSet<_> = old.calls().map(|(_, event)| event).collect();
+        let uncovered = new.calls().filter(|(_, event)| !called.contains(event));
+        let uncovered: FxHashSet<_> = uncovered.map(|(line, _)| line).collect();
+        found.retain(|it| !it.lines.iter().any(|line| uncovered.contains(line)));
+    }
+    let before = known.iter().counts_by(|it| old.place_of(it));
+    let now = found.iter().counts_by(|it| new.place_of(it));
+    found.retain(|it| now.get(&new.place_of(it)) > before.get(&new.place_of(it)));
+    let known: FxHashSet<_> = known.iter().map(|it| (old.place_of(it), &it.detail)).collect();
+    let is_known = |it: &Violation| known.contains(&(new.place_of(it), &it.detail));
+    found.into_iter().min_by_key(|it| (is_known(it), it.first_line())).cloned()
 }
 
 pub(super) fn earliest_faults(

@@ -17,10 +17,17 @@ pub(crate) struct Outcome {
     pub(crate) broken: RuleSet,
     pub(crate) exercised: RuleSet,
     judgements: Vec<Judgement>,
-    /// How many violations are about a line that never came.
-    missing_calls: usize,
     /// The first line of the launch, and of each step of `main` that the trace follows.
     step_starts: Vec<usize>,
+}
+
+/// Where a violation is, in terms that hold for any trace of the program.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Place<'a> {
+    /// In the launch, or in a step of `main`.
+    Step(usize),
+    /// A line that never came has no place in the trace, so it is known by what is said of it.
+    Missing(&'a str),
 }
 
 impl Outcome {
@@ -31,9 +38,7 @@ impl Outcome {
             _ => None,
         });
         let followed = printed.zip(&scenario.main).take_while(|((_, step), due)| step == due);
-        let violations = judgements.iter().flat_map(|it| &it.violations);
         Ok(Outcome {
-            missing_calls: violations.filter(|it| it.lines.is_empty()).count(),
             step_starts: [0].into_iter().chain(followed.map(|((index, _), _)| index)).collect(),
             broken: RuleSet::matching(|rule| !judgements[rule.index()].violations.is_empty()),
             exercised: RuleSet::matching(|rule| judgements[rule.index()].is_exercised),
@@ -47,26 +52,28 @@ impl Outcome {
         &self.judgements[rule.index()]
     }
 
-    /// The step that a violation is in, unless it is about a line that never came.
-    pub(super) fn step_of(&self, violation: &Violation) -> Option<usize> {
-        let line = violation.first_line()?;
-        Some(self.step_starts.partition_point(|&start| start <= line))
+    pub(super) fn place_of<'a>(&self, violation: &'a Violation) -> Place<'a> {
+        match violation.first_line() {
+            Some(line) => Place::Step(self.step_starts.partition_point(|&start| start <= line)),
+            None => Place::Missing(&violation.detail),
+        }
     }
 
-    /// Whether the violation is about a `+load` or a constructor that the old run never called, and
-    /// whose place it therefore could not get wrong.
-    pub(super) fn has_uncovered(&self, violation: &Violation, old: &Outcome) -> bool {
-        let is_call = |event: &Event| match event {
+    /// How many violations are about a line that never came.
+    pub(super) fn missing_calls(&self) -> usize {
+        let violations = self.judgements.iter().flat_map(|it| &it.violations);
+        violations.filter(|it| it.lines.is_empty()).count()
+    }
+
+    /// The lines that call a `+load` or a constructor, with their numbers.
+    pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &Event)> {
+        let events = self.run.trace.lines.iter().map(|line| &line.event);
+        events.enumerate().filter(|(_, event)| match event {
             Event::Enter { implementation: it, receiver: None } => {
                 it.sign == Sign::Class && it.selector == "load"
             }
             _ => matches!(event, Event::Constructor(_)),
-        };
-        let mut accused = violation.lines.iter().filter_map(|&line| self.run.trace.lines.get(line));
-        self.missing_calls < old.missing_calls
-            && accused.any(|it| {
-                is_call(&it.event) && old.run.trace.lines.iter().all(|old| old.event != it.event)
-            })
+        })
     }
 
     /// Whether this trace follows the program further than another does, or less far.

@@ -118,7 +118,8 @@ proptest! {
         let run = flaws.run(&program)?;
         does_not_regress(&program, &run, &run)?;
         // Unless the run judged nothing.
-        let has_judged = run.ending == Ending::Completed && !program.main.is_empty();
+        let has_judged =
+            run.ending == Ending::Completed && !program.main.is_empty() && !run.trace.lines.is_empty();
         prop_assert!(compared(&program, &run, &run).passed() || !has_judged);
     }
 
@@ -214,6 +215,46 @@ fn a_rule_that_is_known_to_break_in_a_program_may_not_break_more_often() {
         .map(|it| Run::from(it.parse::<Trace>().unwrap()));
     let report = compared(&program.parse().unwrap(), &old, &new);
     assert_eq!(report.findings[0].violation.detail, "+[A load] was never called");
+}
+
+/// Each letter is a message to `A`, which its class answers (`w`, wrongly) or its category (`r`).
+#[rstest::rstest]
+#[case::a_wrong_answer_that_spreads("wrr", "www", true)]
+#[case::one_that_moves("wwr", "wrw", true)]
+#[case::one_that_is_mended("www", "rww", false)]
+#[case::one_more_after_many(&("w".repeat(5_000) + "r"), &"w".repeat(5_001), true)]
+fn each_step_is_compared_by_itself(#[case] old: &str, #[case] new: &str, #[case] is_worse: bool) {
+    let units = "unit = [{ class = 'A', methods = ['-m'] }, \
+        { class = 'A', category = 'X', methods = ['-m'] }]";
+    let program = format!("main = [{}]\n{units}", "'-[A m]',".repeat(old.len()));
+    let run = |answers: &str| {
+        let text = answers.replace('w', "> -[A m]\n  -[A m]\n");
+        Run::from(text.replace('r', "> -[A m]\n  -[A(X) m]\n").parse::<Trace>().unwrap())
+    };
+    assert_eq!(!compared(&program.parse().unwrap(), &run(old), &run(new)).passed(), is_worse);
+}
+
+#[test]
+fn one_early_initialize_excuses_no_other() {
+    let program = "main = ['dlopen App']\nunit = [{ class = 'A', methods = ['+initialize'] }, \
+        { class = 'B', methods = ['+initialize'] }]";
+    let [old, new] = ["", "  +[B initialize]"].map(|it| {
+        Run::from(format!("+[A initialize]\n> dlopen App\n{it}").parse::<Trace>().unwrap())
+    });
+    assert_eq!(
+        compared(&program.parse().unwrap(), &old, &new).findings[0].rule.id,
+        "initialize-lazy"
+    );
+}
+
+#[test]
+fn one_lost_load_excuses_no_other() {
+    let program = "main = ['dlopen Plugin', 'dlopen App']\nunit = [{ class = 'A', methods = ['+load'] }, \
+        { class = 'B', image = 'Plugin', methods = ['+load'] }]";
+    let [old, new] = ["> dlopen Plugin\n  +[B load]", "+[A load]\n> dlopen Plugin"]
+        .map(|it| Run::from(format!("{it}\n> dlopen App").parse::<Trace>().unwrap()));
+    let report = compared(&program.parse().unwrap(), &old, &new);
+    assert_eq!(report.findings[0].violation.detail, "+[B load] was never called");
 }
 
 #[test]

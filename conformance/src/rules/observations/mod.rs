@@ -10,7 +10,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use itertools::Itertools;
 
 pub(super) use self::launch::{Call, Calls, Loaded, Open, Start};
 pub(super) use self::messages::{
@@ -154,19 +153,6 @@ impl<'a> Observations<'a> {
         unit.is_category()
             && moment < self.opens[unit.batch].returned
             && self.loads.of(unit.link_position).is_none_or(|call| moment < call.moment)
-    }
-
-    /// Each message that one of several methods in a class answered, with that method and the
-    /// class's list. Only the first with those two is given, so a rule that depends on the time or
-    /// on the receiver must look at `messages`.
-    pub fn clashes(
-        &self,
-    ) -> impl Iterator<Item = (&Message<'a>, &'a Method<'a>, &'a MethodList<'a>)> {
-        let clashes = self.messages.iter().filter_map(|message| {
-            let Answer::Method(method, list) = message.answer else { return None };
-            list.newest.earlier.and(Some((message, method, list)))
-        });
-        clashes.unique_by(|(_, method, list)| (method.imp, list.newest.imp))
     }
 
     /// The messages that some method could answer, each with the nearest class's methods.
