@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Console;
 use super::subject::{On, SubjectArgs};
-use super::tools::{ShellWords, ToolArgs};
+use crate::emit::options::{ToolArgs, parse_command, parse_flags};
 use crate::subject::Subject;
 
 #[derive(clap::Args)]
@@ -16,23 +16,23 @@ pub(super) struct AgainstArgs {
     #[arg(long, value_name = "SUBJECT", value_parser = On::parse, conflicts_with_all = ["baseline", "save_baseline"])]
     pub(super) against: Option<On>,
     /// Its compiler [default: --cc]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
-    against_cc: Option<ShellWords>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = parse_command)]
+    against_cc: Option<String>,
     /// Its flags for the compiler [default: --cflags]
-    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = ShellWords::parse)]
-    against_cflags: Vec<ShellWords>,
+    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = parse_flags)]
+    against_cflags: Vec<String>,
     /// What links it [default: --ld]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
-    against_ld: Option<ShellWords>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = parse_command)]
+    against_ld: Option<String>,
     /// Its flags for that [default: --ldflags]
-    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = ShellWords::parse)]
-    against_ldflags: Vec<ShellWords>,
+    #[arg(long, value_name = "FLAGS", requires = "against", allow_hyphen_values = true, value_parser = parse_flags)]
+    against_ldflags: Vec<String>,
     /// Its shim [default: --shim]
     #[arg(long, value_name = "FILE.h", requires = "against")]
     against_shim: Option<PathBuf>,
     /// Its runner [default: --runner]
-    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = ShellWords::parse_command)]
-    against_runner: Option<ShellWords>,
+    #[arg(long, value_name = "COMMAND", requires = "against", value_parser = parse_command)]
+    against_runner: Option<String>,
 }
 
 impl AgainstArgs {
@@ -44,11 +44,19 @@ impl AgainstArgs {
     ) -> Result<Option<Box<dyn Subject>>> {
         let Some(on) = &self.against else { return Ok(None) };
         ensure!(!main.is_reference(), "the reference cannot regress; name the new build with --on");
-        if let Some(flag) = self.own_tools().words().first().filter(|_| !on.is_toolchain()) {
-            let flag = flag.replace("--", "--against-");
+        let (own, usual) = (self.own_tools(), main.tools.clone());
+        if let Some(flag) = own.words("--against-").first().filter(|_| !on.is_toolchain()) {
             bail!("{flag} is only for toolchains; choose one with --against");
         }
-        main.start_as(on, &self.tools(&main.tools), console).map(Some).context("--against")
+        let tools = ToolArgs {
+            cc: own.cc.or(usual.cc),
+            cflags: if own.cflags.is_empty() { usual.cflags } else { own.cflags },
+            ld: own.ld.or(usual.ld),
+            ldflags: if own.ldflags.is_empty() { usual.ldflags } else { own.ldflags },
+            shim: own.shim.or(usual.shim),
+            runner: own.runner.or(usual.runner),
+        };
+        main.start_as(on, &tools, console).map(Some).context("--against")
     }
 
     /// The options that were given for this build alone.
@@ -63,25 +71,9 @@ impl AgainstArgs {
         }
     }
 
-    fn tools(&self, main: &ToolArgs) -> ToolArgs {
-        let (own, main) = (self.own_tools(), main.clone());
-        let flags = |own: Vec<ShellWords>, main| if own.is_empty() { main } else { own };
-        ToolArgs {
-            cc: own.cc.or(main.cc),
-            cflags: flags(own.cflags, main.cflags),
-            ld: own.ld.or(main.ld),
-            ldflags: flags(own.ldflags, main.ldflags),
-            shim: own.shim.or(main.shim),
-            runner: own.runner.or(main.runner),
-        }
-    }
-
     /// The options again, for a command that replays a regression.
     pub(super) fn words(&self) -> Vec<String> {
         let against = self.against.iter().flat_map(|it| ["--against".into(), it.name()]);
-        let tools = self.own_tools().words();
-        let tools =
-            tools.chunks(2).flat_map(|pair| [pair[0].replace("--", "--against-"), pair[1].clone()]);
-        against.chain(tools).collect()
+        against.chain(self.own_tools().words("--against-")).collect()
     }
 }

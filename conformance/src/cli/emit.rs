@@ -8,11 +8,11 @@ use itertools::Itertools;
 use super::baseline::BaselineFile;
 use super::console::{Console, Exit};
 use super::files;
-use super::tools::ToolArgs;
 use crate::emit::SCRIPT;
+use crate::emit::options::ToolArgs;
 use crate::emit::presets::{self, PRESETS, Preset};
 use crate::emit::shim::Declarations;
-use crate::emit::suite::{Case, Layout, Suite};
+use crate::emit::suite::Suite;
 use crate::emit::tools::Tools;
 use crate::report::count;
 use crate::scenario::{Feature, Scenario, tidy_trace};
@@ -68,17 +68,15 @@ struct Found {
 impl Emit {
     pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         let mut found: Vec<_> = self.paths.iter().map(|it| find(it)).flatten_ok().try_collect()?;
-        let tools = self.tools.apply(self.on)?;
+        let shim = self.tools.shim.as_deref().map(files::read).transpose()?;
+        let tools = Tools::new(self.on, &self.tools, shim)?;
         let missing = self.declarations(&tools)?.missing().collect_vec();
         if let Some(path) = &self.baseline {
             found.extend(self.saved_in(path, &missing)?);
         }
-        let layout = match &found[..] {
-            [only] if !only.is_in_collection => Layout::Flat,
-            _ => Layout::Folders,
-        };
 
-        let mut cases = Vec::new();
+        let is_one_file = matches!(&found[..], [only] if !only.is_in_collection);
+        let (mut suite, folder) = (Suite::new(&tools, !is_one_file), &self.output);
         for Found { name, origin, scenario, is_known_failure, is_in_collection } in found {
             console.warn_of(&scenario, &origin);
             let origin = origin.display();
@@ -91,16 +89,14 @@ impl Emit {
                 continue;
             }
             let expected = scenario.expect.as_deref().map_or(trace.to_string(), tidy_trace);
-            cases.push(Case { name, scenario, expected, is_known_failure });
+            suite.add(&name, &scenario, expected, is_known_failure)?;
         }
-        ensure!(!cases.is_empty(), "there is no scenario that {} can run", self.on.name);
-
-        let (suite, folder) = (Suite::new(&cases, layout, &tools)?, &self.output);
+        ensure!(!suite.tests.is_empty(), "there is no scenario that {} can run", self.on.name);
         uninterrupted(|| suite.write(folder))?;
-        console.note(match layout {
-            Layout::Flat => format!("Wrote {}", folder.join(SCRIPT).display()),
-            Layout::Folders => {
-                format!("Wrote {} in {}", count(cases.len(), "program"), folder.display())
+        console.note(match is_one_file {
+            true => format!("Wrote {}", folder.join(SCRIPT).display()),
+            false => {
+                format!("Wrote {} in {}", count(suite.tests.len(), "program"), folder.display())
             }
         });
         Ok(Exit::Success)

@@ -14,7 +14,6 @@ mod progress;
 mod saving;
 mod signals;
 mod subject;
-mod tools;
 mod trace;
 
 use std::ffi::OsString;

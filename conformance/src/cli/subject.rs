@@ -1,15 +1,14 @@
 //! The options that choose the implementation under test.
 
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::cache;
 use super::console::Console;
 use super::features::{Supports, feature_parser};
-use super::tools::{ShellWords, ToolArgs};
+use super::{cache, files};
+use crate::emit::options::{ToolArgs, parse_command, split};
 use crate::emit::presets::{self, PRESETS, Preset};
 use crate::emit::tools::Tools;
 use crate::name::nearest;
@@ -18,7 +17,6 @@ use crate::scenario::Feature;
 use crate::subject::cleanup::Scratch;
 use crate::subject::exec::Exec;
 use crate::subject::toolchain::Toolchain;
-use crate::subject::toolchain::cache::Cache;
 use crate::subject::{Reference, Subject};
 
 /// The options that choose a subject.
@@ -49,14 +47,14 @@ pub struct SubjectArgs {
 #[derive(Clone)]
 pub(super) enum On {
     Reference,
-    Exec(ShellWords),
+    Exec(String),
     Toolchain(&'static Preset),
 }
 
 impl On {
     pub(super) fn parse(text: &str) -> Result<On> {
         if let Some(command) = text.strip_prefix("exec:") {
-            return ShellWords::parse_command(command).map(On::Exec);
+            return parse_command(command).map(On::Exec);
         }
         if text == "reference" {
             return Ok(On::Reference);
@@ -78,7 +76,7 @@ impl On {
     pub(super) fn name(&self) -> String {
         match self {
             On::Reference => "reference".into(),
-            On::Exec(command) => format!("exec:{}", command.text),
+            On::Exec(command) => format!("exec:{command}"),
             On::Toolchain(preset) => preset.name.into(),
         }
     }
@@ -113,7 +111,7 @@ impl SubjectArgs {
         );
         let switches = [("--keep", self.keep), ("--no-cache", self.no_cache)];
         let switches = switches.into_iter().filter(|it| it.1).map(|it| it.0.into());
-        let flag = self.tools.words().into_iter().chain(switches).next();
+        let flag = self.tools.words("--").into_iter().chain(switches).next();
         if let Some(flag) = flag.filter(|_| !subjects().any(On::is_toolchain)) {
             bail!("{flag} is only for toolchains; choose one with --on");
         }
@@ -134,13 +132,11 @@ impl SubjectArgs {
         Ok(match on {
             On::Reference => Box::new(Reference),
             On::Exec(command) => {
-                let (name, command, timeout) = (on.name(), command.words.clone(), self.timeout());
+                let (name, command, timeout) = (on.name(), split(&[command]), self.timeout());
                 let (lacks, supports) = (self.lacks.clone(), self.supports.features());
                 Box::new(Exec { name, command, timeout, lacks, supports, has_run: false.into() })
             }
-            On::Toolchain(preset) => {
-                Box::new(self.toolchain(tools.apply(preset)?, console, |_| None)?)
-            }
+            On::Toolchain(preset) => Box::new(self.toolchain(preset, tools, console)?),
         })
     }
 
@@ -154,26 +150,21 @@ impl SubjectArgs {
         };
         super::signals::listen();
         let (out, err) = (&mut anstream::stdout(), &mut anstream::stderr());
-        // The programs share object files, so there is always a cache.
-        let for_this_run = |scratch: &Path| Cache::for_this_run(scratch).ok();
-        self.toolchain(self.tools.apply(preset)?, &mut Console::new(out, err), for_this_run)
-            .map(Some)
+        self.toolchain(preset, &self.tools, &mut Console::new(out, err)).map(Some)
     }
 
     fn toolchain(
         &self,
-        tools: Tools,
+        preset: &'static Preset,
+        tools: &ToolArgs,
         console: &mut Console,
-        if_no_cache: fn(&Path) -> Option<Cache>,
     ) -> Result<Toolchain> {
+        let tools = Tools::new(preset, tools, tools.shim.as_deref().map(files::read).transpose()?)?;
         let scratch = Scratch::new(self.keep).context("cannot make a scratch folder")?;
         if self.keep {
             console.note(format_args!("Keeping scratch files in {}", scratch.path().display()));
         }
-        let cache = match self.no_cache {
-            true => if_no_cache(scratch.path()),
-            false => Some(cache::open(scratch.path(), console)?),
-        };
+        let cache = (!self.no_cache).then(|| cache::open(scratch.path(), console)).transpose()?;
         let toolchain = Toolchain::start(tools, self.timeout(), cache, scratch)?;
         toolchain.notes.iter().for_each(|note| console.note(printable(note)));
         Ok(toolchain)
@@ -190,6 +181,9 @@ impl SubjectArgs {
         let lacks = self.lacks.iter().map(|it| ("--lacks", it.keyword().into()));
         let supports = self.supports.words().map(|words| ("--supports", words));
         let options = on.into_iter().chain(timeout).chain(lacks).chain(supports);
-        options.flat_map(|(flag, value)| [flag.into(), value]).chain(self.tools.words()).collect()
+        options
+            .flat_map(|(flag, value)| [flag.into(), value])
+            .chain(self.tools.words("--"))
+            .collect()
     }
 }

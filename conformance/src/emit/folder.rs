@@ -26,11 +26,11 @@ const BUILT: &str = "built";
 /// Each file's checksum, by its path in the folder.
 type Manifest = BTreeMap<String, String>;
 
-impl Suite {
+impl Suite<'_> {
     /// Writes all of it, or leaves the folder as it was.
-    pub(crate) fn write(self, folder: &Path) -> Result<()> {
-        let (Suite { mut files, outputs }, old) = (self, read_manifest(folder)?);
-        let mut new: Manifest = outputs.into_iter().map(|name| (name, BUILT.into())).collect();
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        let (mut files, old) = (self.files(), read_manifest(folder)?);
+        let mut new: Manifest = self.outputs().map(|name| (name, BUILT.into())).collect();
         new.extend(files.iter().map(|file| (file.name.clone(), checksum(file.text.as_bytes()))));
 
         let exists = |name: &String| folder.join(name).symlink_metadata().is_ok();

@@ -7,6 +7,7 @@ mod folder;
 pub(crate) mod images;
 mod installed;
 pub(crate) mod names;
+pub(crate) mod options;
 pub(crate) mod paths;
 pub(crate) mod plan;
 pub(crate) mod presets;
@@ -114,10 +115,11 @@ impl Project {
     }
 
     /// The sources, the trace that the program must print, and the script that builds and runs it.
-    /// `support` is where that finds the support library's sources, if not beside itself.
-    fn files(&self, tools: &Tools, expected: &str, support: Option<&str>) -> Vec<File> {
+    /// In a subfolder, that finds the support library's sources in the folder above.
+    fn files(&self, tools: &Tools, expected: &str, is_in_subfolder: bool) -> Vec<File> {
         let sources = self.sources.iter().map(|source| File::new(&source.name, &source.text));
-        let script = File::new(SCRIPT, script::script(self, tools, support));
+        let script =
+            File::new(SCRIPT, script::script(self, tools, is_in_subfolder.then_some("..")));
         sources.chain([File::new(EXPECTED, expected), script]).collect()
     }
 
@@ -135,6 +137,6 @@ impl Project {
 
     /// Writes those, with the script and the expected trace, into a new folder.
     pub(crate) fn write(&self, folder: &Path, tools: &Tools, expected: &str) -> io::Result<()> {
-        folder::replace(folder, &self.files(tools, expected, None), &[])
+        folder::replace(folder, &self.files(tools, expected, false), &[])
     }
 }

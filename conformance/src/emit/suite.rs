@@ -8,73 +8,66 @@ use super::{File, Project, cmake};
 use crate::scenario::program::Program;
 use crate::scenario::{Scenario, ScenarioError};
 
-/// A scenario that is to be emitted.
-pub(crate) struct Case {
-    /// Any text. The test and its folder are named after it.
-    pub(crate) name: String,
-    pub(crate) scenario: Scenario,
-    /// The trace that it must print.
-    pub(crate) expected: String,
-    /// Its test passes for as long as the program does not print that trace.
-    pub(crate) is_known_failure: bool,
+pub(crate) struct Suite<'a> {
+    tools: &'a Tools,
+    /// Each program has a folder, and they share the support library's sources. Otherwise there is
+    /// one program, and it lies beside those.
+    has_folders: bool,
+    names: Stems,
+    pub(crate) tests: Vec<Test>,
 }
 
-/// Where the programs' own files go.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
-    /// There is one program, and it lies beside the support library.
-    Flat,
-    /// Each has a folder, and they share the support library's sources.
-    Folders,
-}
-
-/// What is written into a folder, and what its scripts will build there.
-pub(crate) struct Suite {
-    pub(super) files: Vec<File>,
-    pub(super) outputs: Vec<String>,
-}
-
-pub(super) struct Test {
+pub(crate) struct Test {
     /// Fit for a folder and for a CMake target.
     pub(super) name: String,
     pub(super) project: Project,
+    /// The trace that it must print.
+    expected: String,
+    /// It passes for as long as the program does not print that trace.
     pub(super) is_known_failure: bool,
-    layout: Layout,
+    has_folder: bool,
 }
 
 impl Test {
     /// The path of one of its files, from the suite's folder.
     pub(super) fn place(&self, file: &str) -> String {
-        match self.layout {
-            Layout::Folders if !self.project.is_support(file) => format!("{}/{file}", self.name),
-            _ => file.into(),
-        }
+        let is_in_folder = self.has_folder && !self.project.is_support(file);
+        if is_in_folder { format!("{}/{file}", self.name) } else { file.into() }
     }
 }
 
-impl Suite {
-    pub(crate) fn new(
-        cases: &[Case],
-        layout: Layout,
-        tools: &Tools,
-    ) -> Result<Suite, ScenarioError> {
-        let (mut files, mut outputs, mut tests) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut names, support) = (Stems::default(), (layout == Layout::Folders).then_some(".."));
-        for &Case { ref name, ref scenario, ref expected, is_known_failure } in cases {
-            let project = Project::new(&Program::resolve(scenario)?, tools);
-            let name = names.claim_with(&plain(name), '_');
-            let test = Test { name, project, is_known_failure, layout };
-            let own = test.project.files(tools, expected, support).into_iter();
-            files.extend(own.map(|file| File { name: test.place(&file.name), ..file }));
-            outputs.extend(test.project.outputs().map(|name| test.place(name)));
-            tests.push(test);
-        }
+impl Suite<'_> {
+    pub(crate) fn new(tools: &Tools, has_folders: bool) -> Suite<'_> {
+        Suite { tools, has_folders, names: Stems::default(), tests: Vec::new() }
+    }
+
+    /// The test and its folder are named after `name`, which may be any text.
+    pub(crate) fn add(
+        &mut self,
+        name: &str,
+        scenario: &Scenario,
+        expected: String,
+        is_known_failure: bool,
+    ) -> Result<(), ScenarioError> {
+        let project = Project::new(&Program::resolve(scenario)?, self.tools);
+        let (name, has_folder) = (self.names.claim_with(&plain(name), '_'), self.has_folders);
+        self.tests.push(Test { name, project, expected, is_known_failure, has_folder });
+        Ok(())
+    }
+
+    pub(super) fn files(&self) -> Vec<File> {
+        let of_tests = self.tests.iter().flat_map(|test| {
+            let files = test.project.files(self.tools, &test.expected, test.has_folder);
+            files.into_iter().map(|file| File { name: test.place(&file.name), ..file })
+        });
         // A linker's programs are read, and never run.
-        if !tools.preset.is_linker {
-            files.extend(cmake::files(&tests, tools));
-        }
-        let files = files.into_iter().unique_by(|file| file.name.clone()).collect();
-        Ok(Suite { files, outputs })
+        let cmake = (!self.tools.preset.is_linker).then(|| cmake::files(&self.tests, self.tools));
+        of_tests.chain(cmake.into_iter().flatten()).unique_by(|file| file.name.clone()).collect()
+    }
+
+    /// The files that its scripts will build.
+    pub(super) fn outputs(&self) -> impl Iterator<Item = String> {
+        self.tests.iter().flat_map(|test| test.project.outputs().map(|name| test.place(name)))
     }
 }
 

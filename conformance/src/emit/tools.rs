@@ -1,4 +1,4 @@
-//! A preset with the user's overrides applied: the commands that compile, link and run.
+//! A preset with the user's options applied: the commands that compile, link and run.
 
 use std::path::{self, PathBuf};
 
@@ -6,20 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::installed::installed;
+use super::options::{ToolArgs, split};
 use super::paths;
 use super::presets::{Format, Preset};
-
-/// What the user gave. An empty command means the preset's.
-#[derive(Default)]
-pub(crate) struct Overrides {
-    pub(crate) cc: Vec<String>,
-    pub(crate) cflags: Vec<String>,
-    pub(crate) ld: Vec<String>,
-    pub(crate) ldflags: Vec<String>,
-    pub(crate) runner: Vec<String>,
-    /// The header's path and text.
-    pub(crate) shim: Option<(PathBuf, String)>,
-}
 
 pub(crate) struct Tools {
     pub(crate) preset: &'static Preset,
@@ -43,17 +32,23 @@ pub(crate) struct Invocation {
 }
 
 impl Tools {
-    /// Fails if a folder in the flags is not there, or has none of the libraries.
-    pub(crate) fn new(preset: &'static Preset, overrides: Overrides) -> Result<Tools> {
-        let Overrides { cc, cflags, ld, ldflags, runner, shim } = overrides;
-        let [mut cflags, ldflags] = [cflags, ldflags].map(paths::absolute_flags);
-        let [cc, ld, runner] = [cc, ld, runner].map(paths::absolute_command);
+    /// `shim` is the text of the options' shim. This fails if a folder in the flags is not there,
+    /// or has none of the libraries.
+    pub(crate) fn new(
+        preset: &'static Preset,
+        options: &ToolArgs,
+        shim: Option<String>,
+    ) -> Result<Tools> {
+        let ToolArgs { cc, cflags, ld, ldflags, runner, .. } = options;
+        let [mut cflags, ldflags] = [cflags, ldflags].map(|it| paths::absolute_flags(split(it)));
+        let [cc, ld, runner] =
+            [cc, ld, runner].map(|it| paths::absolute_command(split(it.as_slice())));
         let cc = cc.or_else(|| installed(preset.compilers)).unwrap_or_default();
         let ld = ld.or_else(|| installed(preset.linkers)).unwrap_or(cc.clone());
         paths::ensure_folders(&cflags)?;
         paths::ensure_folders(&ldflags)?;
         // The shim is copied, and must still find the headers that lie beside it.
-        if let Some(shim) = shim.as_ref().map(|(path, _)| path::absolute(path)).transpose()? {
+        if let Some(shim) = options.shim.as_ref().map(path::absolute).transpose()? {
             let folder = shim.parent().unwrap_or(&shim).display().to_string();
             cflags.splice(..0, ["-iquote".into(), folder]);
         }
@@ -88,7 +83,7 @@ impl Tools {
                 given: ldflags,
             },
             runner: runner.unwrap_or_default(),
-            shim: shim.map_or(preset.shim.into(), |(_, text)| text),
+            shim: shim.unwrap_or(preset.shim.into()),
         })
     }
 

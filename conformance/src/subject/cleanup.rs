@@ -82,28 +82,27 @@ impl Drop for Group {
 }
 
 /// A temporary folder. Dropping it removes it, unless it is kept.
-pub(crate) struct Scratch(PathBuf);
+pub(crate) struct Scratch {
+    path: PathBuf,
+    pub(crate) is_kept: bool,
+}
 
 impl Scratch {
-    pub(crate) fn new(keep: bool) -> io::Result<Scratch> {
+    pub(crate) fn new(is_kept: bool) -> io::Result<Scratch> {
         let mut live = live();
-        let folder = tempfile::Builder::new().prefix("objc-conform-").tempdir()?.keep();
-        live.folders.extend((!keep).then(|| folder.clone()));
-        Ok(Scratch(folder))
-    }
-
-    pub(crate) fn is_kept(&self) -> bool {
-        !live().folders.contains(&self.0)
+        let path = tempfile::Builder::new().prefix("objc-conform-").tempdir()?.keep();
+        live.folders.extend((!is_kept).then(|| path.clone()));
+        Ok(Scratch { path, is_kept })
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 }
 
 impl Drop for Scratch {
     /// The lock is held throughout, so that a signal cannot end the program halfway.
     fn drop(&mut self) {
-        live().folders.extract_if(.., |folder| *folder == self.0).for_each(|it| remove(&it));
+        live().folders.extract_if(.., |folder| *folder == self.path).for_each(|it| remove(&it));
     }
 }

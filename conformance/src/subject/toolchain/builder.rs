@@ -121,8 +121,8 @@ impl Builder {
         Ok(None)
     }
 
-    /// Fills the cache for a project whose files are large. A search needs none of this, since it
-    /// builds several projects at once.
+    /// Compiles ahead of a build, for a project whose files are large. A search needs none of this,
+    /// since it builds several projects at once.
     pub(super) fn compile_in_parallel(
         &self,
         project: &Project,
@@ -142,7 +142,8 @@ impl Builder {
     ) -> Result<(), SubjectError> {
         let key = |it: &Compile| digest((it.digest, it.reads_headers.then_some(self.headers)));
         let file = |it: &Compile| commands.folder.join(&it.output);
-        let is_missing = |it: &&Compile| !self.objects.restore(key(it), &file(it));
+        let is_missing =
+            |it: &&Compile| !(file(it).exists() || self.objects.restore(key(it), &file(it)));
         let missing = objects.into_iter().filter(is_missing).collect_vec();
         if !self.shortcuts.compile(commands, &missing) {
             for object in &missing {

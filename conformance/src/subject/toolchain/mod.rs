@@ -81,7 +81,7 @@ impl Toolchain {
 
     fn new_folder(&self) -> Result<TempDir, SubjectError> {
         let mut folder = TempDir::with_prefix_in("program-", self.scratch.path())?;
-        folder.disable_cleanup(self.scratch.is_kept());
+        folder.disable_cleanup(self.scratch.is_kept);
         Ok(folder)
     }
 
@@ -173,7 +173,7 @@ impl Subject for Toolchain {
         let right = Reference.trace(scenario)?;
         let (program, folder) = (Program::resolve(scenario)?, self.new_folder()?);
         let (project, folder) = (Project::new(&program, self.tools()), folder.path());
-        if self.scratch.is_kept() {
+        if self.scratch.is_kept {
             project.write(folder, self.tools(), &right.to_string())?;
         }
         if let Some(crash) = self.builder.build(&project, folder)? {
