@@ -132,7 +132,7 @@ impl Check {
 
         signals::defer();
         search.is_interrupted = &|| signals::status().is_some();
-        let (mut report, trials) = self.run_all(&search, console)?;
+        let (mut report, trials) = self.with_progress(&search, console)?;
         report.newer = newer;
         report.refused.extend(refused);
         for (origin, why) in &report.refused {
@@ -227,11 +227,11 @@ impl Check {
         named
     }
 
-    /// Also returns every trial, if they are to be saved.
-    fn run_all(&self, search: &Search, console: &mut Console) -> Result<(Report, Trials)> {
+    /// Runs the search. This also returns every trial, if they are to be saved.
+    fn with_progress(&self, search: &Search, console: &mut Console) -> Result<(Report, Trials)> {
         let trials = Mutex::new(Trials::new());
         let report = progress::shown(console, search.programs(), |show| {
-            search.run_all(&|trial| {
+            search.check(&|trial| {
                 show(trial);
                 if self.save_baseline.is_some() {
                     trials.lock().unwrap().insert(trial.case.identity(), trial.clone());

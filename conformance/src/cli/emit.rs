@@ -70,7 +70,8 @@ impl Emit {
         let mut found: Vec<_> = self.paths.iter().map(|it| find(it)).flatten_ok().try_collect()?;
         let shim = self.tools.shim.as_deref().map(files::read).transpose()?;
         let tools = Tools::new(self.on, &self.tools, shim)?;
-        let missing = self.declarations(&tools)?.missing().collect_vec();
+        let Declarations { lacks, supports } = self.declarations(&tools)?;
+        let missing = Feature::missing(&lacks, &supports);
         if let Some(path) = &self.baseline {
             found.extend(self.saved_in(path, &missing)?);
         }
@@ -81,8 +82,8 @@ impl Emit {
             console.warn_of(&scenario, &origin);
             let origin = origin.display();
             let trace = Reference.trace(&scenario).with_context(|| origin.to_string())?;
-            if let Some(feature) = missing.iter().find(|&&it| scenario.needs_any(&[it])) {
-                let (on, feature) = (self.on.name, feature.keyword());
+            if let Some(feature) = scenario.first_needed(&missing) {
+                let on = self.on.name;
                 let why = format!("{on} does not support `{feature}`, which {origin} needs");
                 ensure!(is_in_collection, why);
                 console.note(format_args!("Left out: {why}"));

@@ -1,16 +1,16 @@
 //! `trace`.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::console::{Console, Exit};
 use super::files;
 use super::subject::SubjectArgs;
 use crate::report::remarks::remarks;
 use crate::report::{NOTE, printable};
-use crate::subject::{Reference, SubjectError, missing_features};
+use crate::scenario::Feature;
+use crate::subject::{self, Reference, SubjectError};
 use crate::trace::Ending;
 
 /// Print what a scenario does, and nothing else
@@ -42,21 +42,11 @@ impl Trace {
             return Ok(Exit::Success);
         }
         let subject = self.subject.start(console)?;
-        for feature in missing_features(&*subject) {
-            let is_needed = scenario.needs_any(&[feature]);
-            ensure!(
-                !is_needed,
-                "{} does not support `{}`, which the scenario needs",
-                subject.name(),
-                feature.keyword()
-            );
+        let missing = Feature::missing(subject.lacks(), subject.supports());
+        if let Some(feature) = scenario.first_needed(&missing) {
+            bail!("{} does not support `{feature}`, which the scenario needs", subject.name());
         }
-        let given = if subject.compiles() {
-            Cow::Borrowed(&scenario)
-        } else {
-            scenario.in_separate_files()
-        };
-        let run = subject.run(&given);
+        let run = subject::run(&*subject, &scenario);
         if let Err(SubjectError::Limit(_)) = run {
             console.print(Reference.trace_until_it_repeats(&scenario).unwrap_or_default())?;
         }
@@ -65,9 +55,7 @@ impl Trace {
         for remark in remarks(&scenario, &run.trace) {
             console.note(format_args!("{NOTE}note{NOTE:#}: {remark}"));
         }
-        if !run.stderr.is_empty() {
-            run.stderr.trim_end().lines().for_each(|line| console.note(printable(line)));
-        }
+        run.stderr.trim_end().lines().for_each(|line| console.note(printable(line)));
         match &run.ending {
             Ending::Completed => return Ok(Exit::Success),
             Ending::Failed(how) => {

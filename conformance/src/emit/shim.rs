@@ -45,12 +45,6 @@ impl Declarations {
         };
         Ok(Declarations { lacks: declared(&lacks), supports: declared(&supports) })
     }
-
-    /// The features that it lacks or has not opted into.
-    pub(crate) fn missing(&self) -> impl Iterator<Item = Feature> {
-        let unsupported = Feature::OPTIONAL.iter().filter(|it| !self.supports.contains(it));
-        self.lacks.iter().chain(unsupported).copied()
-    }
 }
 
 fn macro_name(verb: &str, feature: Feature) -> String {

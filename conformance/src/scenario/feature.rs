@@ -54,6 +54,12 @@ impl Feature {
         Feature::RuntimeClasses,
     ];
 
+    /// Those that a subject lacks, and those that it has not opted into.
+    pub(crate) fn missing(lacks: &[Feature], supports: &[Feature]) -> Vec<Feature> {
+        let unsupported = Feature::OPTIONAL.iter().filter(|it| !supports.contains(it));
+        lacks.iter().chain(unsupported).copied().collect()
+    }
+
     /// Its name on the command line.
     pub fn keyword(self) -> &'static str {
         match self {
@@ -101,6 +107,11 @@ impl Scenario {
             _ => false,
         };
         features.iter().any(in_key) || self.steps().any(|step| step.needs_any(features))
+    }
+
+    /// The keyword of the first of these features that it needs.
+    pub(crate) fn first_needed(&self, features: &[Feature]) -> Option<&'static str> {
+        features.iter().find(|&&it| self.needs_any(&[it])).map(|it| it.keyword())
     }
 
     /// A copy that has had [`remove_features`](Scenario::remove_features).

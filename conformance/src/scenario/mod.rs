@@ -25,7 +25,6 @@ pub(crate) mod program;
 pub(crate) mod reduce;
 mod warnings;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -144,15 +143,6 @@ impl Scenario {
     /// Removes the steps, wherever they are, that `keep` refuses.
     pub fn retain_steps(&mut self, mut keep: impl FnMut(&Step) -> bool) {
         self.bodies_mut().for_each(|body| body.retain(&mut keep));
-    }
-
-    /// The same with each unit in a file of its own.
-    pub(crate) fn in_separate_files(&self) -> Cow<'_, Scenario> {
-        let mut scenario = Cow::Borrowed(self);
-        if self.units.iter().any(|unit| unit.same_file) {
-            scenario.to_mut().units.iter_mut().for_each(|unit| unit.same_file = false);
-        }
-        scenario
     }
 
     /// The program alone, with no description and no `expect`.

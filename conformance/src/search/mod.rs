@@ -26,11 +26,11 @@ pub use self::report::{Counterexample, Report, RuleResult, Status};
 use self::run::Watch;
 use self::series::Series;
 use crate::scenario::{self, Feature, Scenario};
-use crate::subject::{Reference, Subject, SubjectError, missing_features};
+use crate::subject::{Reference, Subject, SubjectError};
 
 /// Holds a subject to the rules. The report depends on the options, but not on their `jobs`.
 pub fn check(subject: &dyn Subject, options: &Options) -> Result<Report, SubjectError> {
-    Search::new(subject, None, options).with_named().run_all(&|_| {})
+    Search::new(subject, None, options).with_named().check(&|_| {})
 }
 
 /// Like [`check`], but fails only where the subject does worse than another build.
@@ -39,7 +39,7 @@ pub fn check_against(
     other: &dyn Subject,
     options: &Options,
 ) -> Result<Report, SubjectError> {
-    Search::new(subject, Some(other), options).with_named().run_all(&|_| {})
+    Search::new(subject, Some(other), options).with_named().check(&|_| {})
 }
 
 /// All that a check has been asked to do.
@@ -66,11 +66,12 @@ impl<'a> Search<'a> {
         against: Option<&'a dyn Subject>,
         options: &'a Options,
     ) -> Search<'a> {
+        let subjects = [subject].into_iter().chain(against);
         Search {
             subject,
             against,
             options,
-            missing: [subject].into_iter().chain(against).flat_map(missing_features).collect(),
+            missing: subjects.flat_map(|it| Feature::missing(it.lacks(), it.supports())).collect(),
             cases: Vec::new(),
             trimmed: Vec::new(),
             has_baseline: false,
@@ -127,8 +128,8 @@ impl<'a> Search<'a> {
         self.options.time.is_none().then_some(programs)
     }
 
-    /// `watch` is told of each program as soon as it has run, on any thread.
-    pub(crate) fn run_all(&self, watch: Watch) -> Result<Report, SubjectError> {
+    /// All three stages. `watch` is told of each program as soon as it has run, on any thread.
+    pub(crate) fn check(&self, watch: Watch) -> Result<Report, SubjectError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.jobs).build();
         pool.map_err(|error| SubjectError::Unavailable(error.to_string()))?.install(|| {
             let (mut report, failures) = run::run_all(self, watch)?;

@@ -1,6 +1,5 @@
 //! Running every program of a search, and keeping count.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -17,7 +16,7 @@ use super::report::Report;
 use super::rule_set::RuleSet;
 use crate::rules::Rule;
 use crate::scenario::Scenario;
-use crate::subject::{Reference, Subject, SubjectError};
+use crate::subject::{self, Reference, Subject, SubjectError};
 use crate::trace::{Ending, Run, Trace};
 
 /// Batches grow to this many groups of cases, and under a time limit only while they are quick.
@@ -122,8 +121,8 @@ impl Search<'_> {
     }
 
     fn vet_and_run(&self, case: Case, watch: Watch) -> Result<Attempt, SubjectError> {
-        if let Some(feature) = self.missing.iter().find(|&&it| case.scenario.needs_any(&[it])) {
-            let why = format!("it needs `{}`, which is not supported", feature.keyword());
+        if let Some(feature) = case.scenario.first_needed(&self.missing) {
+            let why = format!("it needs `{feature}`, which is not supported");
             return Ok(Attempt::Refused(case.origin, why));
         }
         // Only the reference can tell a scenario that never ends from a subject that hangs.
@@ -157,9 +156,7 @@ impl Search<'_> {
 
 /// A panic is the subject's crash, and so is passing a limit that the reference does not.
 fn run(subject: &dyn Subject, scenario: &Scenario) -> Result<Run, SubjectError> {
-    let scenario =
-        if subject.compiles() { Cow::Borrowed(scenario) } else { scenario.in_separate_files() };
-    let how = match catch_unwind(AssertUnwindSafe(|| subject.run(&scenario))) {
+    let how = match catch_unwind(AssertUnwindSafe(|| subject::run(subject, scenario))) {
         Ok(Err(error @ (SubjectError::Limit(_) | SubjectError::Race(_)))) => error.to_string(),
         Ok(run) => return run,
         Err(panic) => {

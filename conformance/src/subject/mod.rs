@@ -14,6 +14,8 @@ pub(crate) mod reference;
 #[cfg(feature = "cli")]
 pub(crate) mod toolchain;
 
+use std::borrow::Cow;
+
 pub use self::reference::Reference;
 use crate::scenario::{Feature, Scenario, ScenarioError};
 use crate::trace::Run;
@@ -48,10 +50,13 @@ pub trait Subject: Sync {
     }
 }
 
-/// The features that the subject lacks or has not opted into.
-pub(crate) fn missing_features(subject: &dyn Subject) -> Vec<Feature> {
-    let unsupported = Feature::OPTIONAL.iter().filter(|it| !subject.supports().contains(it));
-    subject.lacks().iter().chain(unsupported).copied().collect()
+/// Runs a scenario. Unless the subject compiles, it is shown each unit in a file of its own.
+pub(crate) fn run(subject: &dyn Subject, scenario: &Scenario) -> Result<Run, SubjectError> {
+    let mut scenario = Cow::Borrowed(scenario);
+    if !subject.compiles() && scenario.units.iter().any(|unit| unit.same_file) {
+        scenario.to_mut().units.iter_mut().for_each(|unit| unit.same_file = false);
+    }
+    subject.run(&scenario)
 }
 
 /// Why a scenario could not be run at all. This is never a pass.

@@ -91,9 +91,11 @@ impl<'a> Reader<'a> {
         let is_receivers =
             initialized.is_some_and(|it| self.program.is_kind_of(send.receiver.class, it));
         // After a crash, answers are missing from the end, not from here.
-        let is_cut_short = !self.seen.run.is_complete()
-            && self.lines[self.next..].iter().all(|it| it.depth >= frame.depth);
-        (may_be_silent || !(is_receivers || is_cut_short))
+        let is_cut_short = || {
+            !self.seen.run.is_complete()
+                && self.lines[self.next..].iter().all(|it| it.depth >= frame.depth)
+        };
+        (may_be_silent || !(is_receivers || is_cut_short()))
             && self.fits_a_later_step(event, frame)
             && self.lacks_an_answer(frame, may_be_silent)
     }

@@ -267,7 +267,7 @@ fn check_names(unit: UnitId, source: &Unit) -> Result<(), ScenarioError> {
     for (key, names) in [("properties", properties), ("class_properties", &source.class_properties)]
     {
         if let Some(name) = names.iter().duplicates().next() {
-            return Err(place(key).error(format!("property `{name}` is declared twice")));
+            return Err(place(key).error(format!("`{key}` has `{name}` twice")));
         }
     }
     check_identifiers(&source.members.protocols, || place("protocols"))?;
