@@ -69,6 +69,8 @@ const MISTAKES: &[(&str, &str)] = &[
     ("main under links", "[links]; App = ['Kit']; main = ['+[A run]']"),
     ("expect under links", "[links]; App = ['Kit']; expect = '+[A load]'"),
     ("single brackets", "[unit]; class = 'A'"),
+    ("single brackets twice", "[unit]; class = 'A'; [unit]; class = 'B'"),
+    ("misspelt class key", "[[unit]]; clas = 'A'"),
     ("no end", "[[unit]]; class = 'A'; methods = ['+load']; bodies.'+load' = ['[self load]']"),
 ];
 

@@ -9,6 +9,8 @@ use toml::de::{DeTable, DeValue};
 
 use crate::name::{Name, nearest};
 
+pub(super) const DOUBLE_BRACKETS: &str = "each unit begins with [[unit]], in double brackets";
+
 /// A mistake in a scenario.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ScenarioError {
@@ -88,26 +90,17 @@ impl Place {
 }
 
 impl ScenarioError {
+    /// For text that is not TOML at all.
     pub(super) fn from_toml(error: &toml::de::Error, text: &str) -> ScenarioError {
         let start = error.span().map_or(0, |span| span.start);
         let line_start = text[..text.floor_char_boundary(start)].rfind('\n').map_or(0, |at| at + 1);
         let line = text[line_start..].lines().next().unwrap_or_default();
-        let key = line.split(['=', '#']).next().unwrap_or_default().trim();
-        let is_in_links = text[..line_start]
-            .lines()
-            .rfind(|it| it.trim_start().starts_with('['))
-            .is_some_and(|it| it.contains("[links]"));
-        let why = match error.message() {
-            _ if line.contains(['“', '”', '‘', '’']) && DeTable::parse(text).is_err() => {
-                "TOML needs straight quotes (\" or \'), and this line has curly ones".into()
-            }
-            _ if key.replace(' ', "") == "[unit]" => {
-                "each unit begins with [[unit]], in double brackets".into()
-            }
-            _ if is_in_links && ["description", "expect"].contains(&key) => {
-                format!("`{key}` belongs above [links]")
-            }
-            why => why.to_owned(),
+        let why = if line.contains(['“', '”', '‘', '’']) {
+            "TOML needs straight quotes (\" or \'), and this line has curly ones"
+        } else if line.replace(' ', "").starts_with("[unit]") {
+            DOUBLE_BRACKETS
+        } else {
+            error.message()
         };
         Place::default().error(why).at(error.span(), text)
     }

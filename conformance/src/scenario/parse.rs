@@ -4,185 +4,174 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::DeserializeOwned;
+use toml::Value;
 use toml_parser::lexer::{Token, TokenKind};
 
-use super::error::Place;
+use super::error::{DOUBLE_BRACKETS, Place};
 use super::{
-    Members, Method, Name, ROOT, Scenario, ScenarioError, Sign, Step, SyntaxError, Unit,
+    APP, Members, Method, Name, ROOT, Scenario, ScenarioError, Sign, Step, SyntaxError, Unit,
     is_identifier, parse_selector,
 };
 use crate::trace::{Line, MAX_EVENTS};
 
-/// Collected rather than refused by serde, so that the error can suggest a key.
-type UnknownKeys = BTreeMap<Name, IgnoredAny>;
+type Result<T> = std::result::Result<T, ScenarioError>;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct RawScenario {
-    description: Option<String>,
-    main: Vec<String>,
-    expect: Option<String>,
-    links: BTreeMap<Name, Vec<Name>>,
-    runtime_classes: BTreeMap<Name, Name>,
-    unit: Vec<RawUnit>,
-    #[serde(flatten)]
-    unknown: UnknownKeys,
+/// TOML gives a key to the table above it, so these go astray if they are written too far down.
+const TOP_KEYS: [&str; 6] = ["description", "main", "expect", "links", "runtime_classes", "unit"];
+
+/// A table whose keys are taken one by one. Any that is left over is unknown.
+struct Table {
+    keys: toml::Table,
+    place: Place,
+    known: Vec<Name>,
 }
-
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "a [[unit]] table")]
-struct RawUnit {
-    class: Option<Name>,
-    superclass: Option<Name>,
-    category: Option<Name>,
-    image: Option<Name>,
-    methods: Vec<Name>,
-    bodies: BTreeMap<Name, Vec<String>>,
-    properties: Vec<Name>,
-    protocols: Vec<Name>,
-    extension: RawExtension,
-    class_properties: Vec<Name>,
-    constructor: Option<Vec<String>>,
-    same_file: bool,
-    #[serde(flatten)]
-    unknown: UnknownKeys,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "a table of properties and protocols")]
-struct RawExtension {
-    properties: Vec<Name>,
-    protocols: Vec<Name>,
-    #[serde(flatten)]
-    unknown: UnknownKeys,
-}
-
-const SCENARIO_KEYS: &[&str] =
-    &["description", "main", "expect", "links", "runtime_classes", "unit"];
-const UNIT_KEYS: &[&str] = &[
-    "class",
-    "superclass",
-    "category",
-    "image",
-    "methods",
-    "bodies",
-    "properties",
-    "protocols",
-    "extension",
-    "class_properties",
-    "constructor",
-    "same_file",
-];
-const EXTENSION_KEYS: &[&str] = &["properties", "protocols"];
 
 impl FromStr for Scenario {
     type Err = ScenarioError;
 
     /// Reads and [validates](Scenario::validate) a scenario.
-    fn from_str(text: &str) -> Result<Scenario, ScenarioError> {
+    fn from_str(text: &str) -> Result<Scenario> {
         refuse_too_many_steps(text)?;
-        let raw: RawScenario =
-            toml::from_str(text).map_err(|error| ScenarioError::from_toml(&error, text))?;
-        let scenario = raw.read().and_then(|scenario| scenario.validate().map(|()| scenario));
-        scenario.map_err(|error| error.locate(text))
+        let keys = text.parse().map_err(|error| ScenarioError::from_toml(&error, text))?;
+        let scenario = Table::new(keys, Place::default()).scenario();
+        scenario.and_then(|it| it.validate().map(|()| it)).map_err(|error| error.locate(text))
     }
 }
 
-impl RawScenario {
-    fn read(self) -> Result<Scenario, ScenarioError> {
-        refuse_unknown(&self.unknown, SCENARIO_KEYS, Place::default())?;
-        // An image may have such a name, but what it links are then names too.
-        let is_misplaced = |(key, links): &(&Name, &Vec<Name>)| {
-            SCENARIO_KEYS.contains(&key.as_str())
-                && !links.iter().all(|it| is_identifier(it.trim()))
+impl Table {
+    fn scenario(mut self) -> Result<Scenario> {
+        if self.keys.get("unit").is_some_and(Value::is_table) {
+            return Err(self.at("unit").error(DOUBLE_BRACKETS));
+        }
+        let units = self.take::<Vec<toml::Table>>("unit")?.unwrap_or_default().into_iter().zip(0..);
+        let units = units.map(|(keys, index)| Table::new(keys, Place::unit(index)).unit());
+        let scenario = Scenario {
+            description: self.take("description")?.map(|it: String| it.replace("\r\n", "\n")),
+            main: self.steps("main")?.unwrap_or_default(),
+            expect: self.take("expect")?.map(|it: String| tidy_trace(&it)),
+            links: self.by_name("links", Table::names)?,
+            runtime_classes: self.by_name("runtime_classes", |it, key| {
+                it.name(key).map(Option::unwrap_or_default)
+            })?,
+            units: units.collect::<Result<_>>()?,
         };
-        if let Some((key, _)) = self.links.iter().find(is_misplaced) {
-            return Err(Place::top("links")
-                .key(key)
-                .error(format!("`{key}` belongs above [links]")));
-        }
-        let units = self.unit.into_iter().enumerate().map(|(index, unit)| unit.read(index));
-        Ok(Scenario {
-            description: self.description.map(|text| text.replace("\r\n", "\n")),
-            main: read_steps(&self.main, || Place::top("main"))?,
-            expect: self.expect.as_deref().map(tidy_trace),
-            links: self.links.into_iter().map(|(image, links)| (image, trim_all(links))).collect(),
-            runtime_classes: self
-                .runtime_classes
-                .iter()
-                .map(|(it, above)| (trim(it), trim(above)))
-                .collect(),
-            units: units.collect::<Result<_, _>>()?,
-        })
+        self.refuse_the_rest().map(|()| scenario)
     }
-}
 
-impl RawUnit {
-    fn read(self, index: usize) -> Result<Unit, ScenarioError> {
-        let place = || Place::unit(index);
-        if let Some(key) = SCENARIO_KEYS.iter().find(|&&key| self.unknown.contains_key(key)) {
-            return Err(place()
-                .key(key)
-                .error(format!("`{key}` belongs above the first [[unit]]")));
+    fn unit(mut self) -> Result<Unit> {
+        if let Some(key) = TOP_KEYS.into_iter().find(|&key| self.keys.contains_key(key)) {
+            return Err(self.at(key).error(format!("`{key}` belongs above the first [[unit]]")));
         }
-        refuse_unknown(&self.unknown, UNIT_KEYS, place())?;
-        refuse_unknown(&self.extension.unknown, EXTENSION_KEYS, place().key("extension"))?;
-
-        let class = self.class.as_ref().ok_or_else(|| place().error("a unit needs a `class`"))?;
-        let defaults = Unit::class(trim(class));
-        let category = self.category.as_ref().map(trim);
-        let constructor = self.constructor.as_ref();
-        let constructor = constructor.map(|steps| read_steps(steps, || place().key("constructor")));
-        Ok(Unit {
-            constructor: constructor.transpose()?,
-            methods: self.read_methods(index)?,
-            superclass: self
-                .superclass
-                .as_ref()
-                .map(trim)
-                .filter(|it| it != ROOT || category.is_some()),
+        let (class, category) = (self.name("class")?, self.name("category")?);
+        let mut extension = self.table("extension")?;
+        let unit = Unit {
+            class: class.clone().unwrap_or_default(),
+            superclass: self.name("superclass")?.filter(|it| it != ROOT || category.is_some()),
             category,
-            image: self.image.as_ref().map_or(defaults.image, trim),
-            members: members(self.properties, self.protocols),
-            extension: members(self.extension.properties, self.extension.protocols),
-            class_properties: trim_all(self.class_properties),
-            same_file: self.same_file,
-            class: defaults.class,
-        })
+            image: self.name("image")?.unwrap_or(APP.into()),
+            methods: self.methods()?,
+            members: self.members()?,
+            extension: extension.members()?,
+            class_properties: self.names("class_properties")?,
+            constructor: self.steps("constructor")?,
+            same_file: self.take("same_file")?.unwrap_or(false),
+        };
+        self.refuse_the_rest().and(extension.refuse_the_rest())?;
+        class.map(|_| unit).ok_or_else(|| self.place.error("a unit needs a `class`"))
     }
 
-    fn read_methods(&self, unit: usize) -> Result<Vec<Method>, ScenarioError> {
-        let read = |(index, text): (usize, &Name)| {
-            read_method(text)
-                .map_err(|error| Place::unit(unit).key("methods").index(index).error(error))
-        };
-        let mut methods =
-            self.methods.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+    fn members(&mut self) -> Result<Members> {
+        Ok(Members { properties: self.names("properties")?, protocols: self.names("protocols")? })
+    }
+
+    fn methods(&mut self) -> Result<Vec<Method>> {
+        let mut methods = self.list("methods", parse_method)?.unwrap_or_default();
         let positions: FxHashMap<_, _> = methods.iter().cloned().zip(0..).collect();
-        for (key, steps) in &self.bodies {
-            let place = || Place::unit(unit).key("bodies").key(key);
-            let method = read_method(key).map_err(|error| place().error(error))?;
+        let mut bodies = self.table("bodies")?;
+        for key in Vec::from_iter(bodies.keys.keys().cloned()) {
+            let method = parse_method(&key).map_err(|error| bodies.at(&key).error(error))?;
             let Some(&position) = positions.get(&method) else {
-                return Err(place().unknown(
-                    "body for the unlisted method",
-                    key,
-                    self.methods.iter().map(Name::as_str),
-                ));
+                let listed: Vec<_> = methods.iter().map(Method::to_string).collect();
+                let listed = listed.iter().map(String::as_str);
+                return Err(bodies.at(&key).unknown("body for the unlisted method", &key, listed));
             };
-            let body = &mut methods[position].body;
-            if !body.is_empty() {
-                return Err(place().error(format!("`{key}` has two bodies")));
+            if !methods[position].body.is_empty() {
+                return Err(bodies.at(&key).error(format!("`{key}` has two bodies")));
             }
-            *body = read_steps(steps, place)?;
+            methods[position].body = bodies.steps(&key)?.unwrap_or_default();
         }
         Ok(methods)
+    }
+
+    /// A table of which every key is a name, and every value a name or a list of them.
+    fn by_name<T>(
+        &mut self,
+        title: &str,
+        read: fn(&mut Table, &str) -> Result<T>,
+    ) -> Result<BTreeMap<Name, T>> {
+        let mut table = self.table(title)?;
+        let entries = table.keys.clone().into_iter().map(|(key, value)| {
+            let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+            let is_name = |it: &Value| it.as_str().is_some_and(|it| is_identifier(it.trim()));
+            if TOP_KEYS.contains(&&*key) && !items.iter().all(is_name) {
+                return Err(table.at(&key).error(format!("`{key}` belongs above [{title}]")));
+            }
+            read(&mut table, &key).map(|value| (key.into(), value))
+        });
+        entries.collect()
+    }
+
+    fn new(keys: toml::Table, place: Place) -> Table {
+        Table { keys, place, known: Vec::new() }
+    }
+
+    fn at(&self, key: &str) -> Place {
+        self.place.clone().key(key)
+    }
+
+    fn take<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+        self.known.push(key.into());
+        let value = self.keys.remove(key).map(Value::try_into).transpose();
+        value.map_err(|error| self.at(key).error(error.message()))
+    }
+
+    fn table(&mut self, key: &str) -> Result<Table> {
+        Ok(Table::new(self.take(key)?.unwrap_or_default(), self.at(key)))
+    }
+
+    fn name(&mut self, key: &str) -> Result<Option<Name>> {
+        Ok(self.take(key)?.map(|name: Name| name.trim().into()))
+    }
+
+    fn names(&mut self, key: &str) -> Result<Vec<Name>> {
+        Ok(self.list(key, |name| Ok(name.trim().into()))?.unwrap_or_default())
+    }
+
+    fn steps(&mut self, key: &str) -> Result<Option<Vec<Step>>> {
+        self.list(key, str::parse)
+    }
+
+    fn list<T>(
+        &mut self,
+        key: &str,
+        parse: fn(&str) -> std::result::Result<T, SyntaxError>,
+    ) -> Result<Option<Vec<T>>> {
+        let Some(texts) = self.take::<Vec<String>>(key)? else { return Ok(None) };
+        let items = texts.iter().zip(0..);
+        let items =
+            items.map(|(it, index)| parse(it).map_err(|why| self.at(key).index(index).error(why)));
+        items.collect::<Result<_>>().map(Some)
+    }
+
+    fn refuse_the_rest(&self) -> Result<()> {
+        let Some(key) = self.keys.keys().next() else { return Ok(()) };
+        Err(self.at(key).unknown("unknown key", key, self.known.iter().map(Name::as_str)))
     }
 }
 
 /// Parsing takes forty times a text's size in memory, and counting its tokens takes none.
-fn refuse_too_many_steps(text: &str) -> Result<(), ScenarioError> {
+fn refuse_too_many_steps(text: &str) -> Result<()> {
     let is_step = |token: &Token| {
         let is_string = matches!(token.kind(), TokenKind::BasicString | TokenKind::LiteralString);
         is_string && text[token.span().start()..token.span().end()].contains(['[', ' '])
@@ -193,30 +182,12 @@ fn refuse_too_many_steps(text: &str) -> Result<(), ScenarioError> {
     }
 }
 
-fn refuse_unknown(
-    unknown: &UnknownKeys,
-    known: &[&str],
-    place: Place,
-) -> Result<(), ScenarioError> {
-    match unknown.keys().next() {
-        Some(key) => Err(place.key(key).unknown("unknown key", key, known.iter().copied())),
-        None => Ok(()),
-    }
-}
-
-fn read_method(text: &str) -> Result<Method, SyntaxError> {
+fn parse_method(text: &str) -> std::result::Result<Method, SyntaxError> {
     let method =
         Sign::strip(text).and_then(|(sign, rest)| Some(Method::new(sign, parse_selector(rest)?)));
     method.ok_or_else(|| {
         SyntaxError::expected("a method such as `+load`, `-run` or `-move:to:`", text)
     })
-}
-
-fn read_steps(steps: &[String], place: impl Fn() -> Place) -> Result<Vec<Step>, ScenarioError> {
-    let read = |(index, step): (usize, &String)| {
-        step.parse().map_err(|error| place().index(index).error(error))
-    };
-    steps.iter().enumerate().map(read).collect()
 }
 
 /// Spells each line as a trace does. One that is no trace line stays, to show in the diff.
@@ -232,16 +203,4 @@ pub(crate) fn tidy_trace(text: &str) -> String {
         line.parse::<Line>().map_or(line, |line| line.to_string()) + "\n"
     };
     lines.map(tidy).collect()
-}
-
-fn members(properties: Vec<Name>, protocols: Vec<Name>) -> Members {
-    Members { properties: trim_all(properties), protocols: trim_all(protocols) }
-}
-
-fn trim(name: &Name) -> Name {
-    name.trim().into()
-}
-
-fn trim_all(names: Vec<Name>) -> Vec<Name> {
-    names.iter().map(trim).collect()
 }
