@@ -17,7 +17,7 @@ pub(super) fn documented_lookups<'s, 'a>(
         let is_loading = |unit| seen.is_category_still_loading(&unit, message.moment);
         nearest.first_implementer.is_some_and(is_loading)
             || nearest.sign != message.target.sign
-            || message.earlier_swizzles_met != SwizzlesMet::default()
+            || nearest.swizzles_met != SwizzlesMet::default()
             || (nearest.has_category && has_lost)
     };
     seen.messages.iter().filter(move |it| !it.nearest.is_some_and(|list| is_left_open(it, list)))

@@ -123,7 +123,7 @@ pub(super) const CATEGORIES_ATTACH_BEFORE_LOAD: Rule = Rule {
             if is_loading(winner(nearest).unit) {
                 verdict.require_answer(seen, message, is_winners_answer(message));
             } else if nearest.first_implementer.is_some_and(is_loading)
-                || message.earlier_swizzles_met.loading_category
+                || nearest.swizzles_met.loading_category
             {
                 verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }

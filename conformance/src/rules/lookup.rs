@@ -64,7 +64,7 @@ pub(super) const NEAREST_CATEGORY_WINS: Rule = Rule {
         for (message, nearest) in seen.implemented_messages() {
             let is_clash = nearest.has_category && nearest.has_category_above;
             if (is_clash && !message.is_foreign_after_swizzling())
-                || message.earlier_swizzles_met.category_clash
+                || nearest.swizzles_met.category_clash
             {
                 verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
@@ -83,7 +83,7 @@ pub(super) const ROOT_INSTANCE_METHODS_ANSWER_CLASSES: Rule = Rule {
         for (message, nearest) in seen.implemented_messages() {
             // Only the root's instance methods lie above the class methods.
             let falls_to_root = nearest.sign != message.target.sign;
-            if falls_to_root || message.earlier_swizzles_met.root_fallback {
+            if falls_to_root || nearest.swizzles_met.root_fallback {
                 verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }

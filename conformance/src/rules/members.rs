@@ -47,11 +47,8 @@ pub(super) const CATEGORY_ADDS_NO_STORAGE: Rule = Rule {
     check: |seen, verdict| {
         for listing in seen.member_listings.iter().filter(|listing| listing.list == Ivars) {
             let own: FxHashSet<Name> = seen.program.declarations(listing.class).ivars().collect();
-            let declared =
-                || listing.loaded_categories.iter().flat_map(|it| declared(it.source, Ivars));
             if !listing.loaded_categories.is_empty() {
-                let mut others = listing.names.iter().filter(|&&it| !own.contains(it));
-                let added = others.find(|&&name| declared().contains(name));
+                let added = listing.names.iter().find(|&&name| !own.contains(name));
                 let (lines, name) = (listing.lines.clone(), added.iter().format(""));
                 require!(verdict, added.is_none(), lines, "`{name}` should not exist");
             }

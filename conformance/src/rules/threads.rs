@@ -17,9 +17,11 @@ pub(super) const INITIALIZE_BLOCKS_OTHER_THREADS: Rule = Rule {
     source: sources::INITIALIZE,
     needs: &[Feature::Threads],
     check: |seen, verdict| {
-        for thread in seen.threads.iter().filter(|thread| thread.started_during.own) {
+        for thread in &seen.threads {
             let line = thread.handled.filter(|it| it.during.own).map(|it| it.line);
-            require!(verdict, line.is_none(), line, "this thread should wait for its class");
+            if thread.started_during.own || line.is_some() {
+                require!(verdict, line.is_none(), line, "this thread should wait for its class");
+            }
         }
     },
 };
@@ -51,9 +53,11 @@ pub(super) const INITIALIZE_BLOCKS_SUBCLASSES: Rule = Rule {
     source: sources::FINISH_INITIALIZING,
     needs: &[Feature::Threads],
     check: |seen, verdict| {
-        for thread in seen.threads.iter().filter(|thread| thread.started_during.superclass) {
+        for thread in &seen.threads {
             let line = thread.handled.filter(|it| it.during.superclass).map(|it| it.line);
-            require!(verdict, line.is_none(), line, "this thread should wait for a superclass");
+            if thread.started_during.superclass || line.is_some() {
+                require!(verdict, line.is_none(), line, "this thread should wait for a superclass");
+            }
         }
     },
 };

@@ -19,6 +19,9 @@ use crate::scenario::Scenario;
 use crate::subject::{self, Reference, Subject, SubjectError};
 use crate::trace::{Ending, Run, Trace};
 
+/// A time limit is looked at only between groups of cases, so none is larger than this.
+const LARGEST_GROUP: u64 = 8;
+
 /// Batches grow to this many groups of cases, and under a time limit only while they are quick.
 const LARGEST_BATCH: u64 = 1_024;
 const QUICK_BATCH: Duration = Duration::from_millis(60);
@@ -51,8 +54,8 @@ pub(super) fn run_all(search: &Search, watch: Watch) -> Result<(Report, Failures
     let mut totals = (Report::new(search), Failures::default());
 
     // The link orders of one program run in turn, so that they can share object files.
-    let orders = options.orders.get();
-    let listed: Vec<_> = search.cases.chunks(orders.try_into().unwrap_or(usize::MAX)).collect();
+    let orders = options.orders.get().min(LARGEST_GROUP);
+    let listed: Vec<_> = search.cases.chunks(orders as usize).collect();
     let group = |index: u64| listed[index as usize].to_vec();
     in_batches((search, watch), 0..listed.len() as u64, None, group, &mut totals)?;
 

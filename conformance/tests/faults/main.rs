@@ -26,7 +26,7 @@ mod threads;
 use itertools::Itertools;
 use objc_conform::rules::{self, Level, RULES, Rule};
 use objc_conform::scenario::{Feature, Scenario};
-use objc_conform::subject::{Subject, SubjectError};
+use objc_conform::subject::{Reference, Subject, SubjectError};
 use objc_conform::trace::Run;
 use objc_conform::{Options, Report, check};
 use rayon::prelude::*;
@@ -136,11 +136,43 @@ fn a_fault_that_apple_permits_breaks_no_documented_rule() {
     let permitted =
         all().into_iter().filter(|fault| fault.rules().all(|it| it.level == Level::Objc4));
     let accused = permitted.flat_map(|fault| {
-        let report =
-            fault.search(|it| (it.level, it.cases, it.shrink_runs) = (Level::Documented, 400, 200));
+        let report = fault.search(|it| {
+            (it.level, it.bundled, it.cases, it.shrink_runs) = (Level::Documented, true, 400, 200);
+        });
         (!report.passed()).then(|| report.to_string())
     });
     assert_eq!(accused.format("\n").to_string(), "");
+}
+
+/// Links each program in many orders, all of which must end. It gives the last one's trace.
+struct Shuffling;
+
+impl Subject for Shuffling {
+    fn name(&self) -> &str {
+        "shuffling"
+    }
+
+    fn run(&self, scenario: &Scenario) -> Result<Run, SubjectError> {
+        let (mut scenario, mut rng) = (scenario.clone(), fastrand::Rng::with_seed(1));
+        for _ in 0..runner::config().cases {
+            rng.shuffle(&mut scenario.units);
+            scenario.links.values_mut().for_each(|links| rng.shuffle(links));
+            Reference.run(&scenario)?;
+        }
+        Reference.run(&scenario)
+    }
+
+    fn supports(&self) -> &[Feature] {
+        Feature::OPTIONAL
+    }
+}
+
+#[test]
+fn no_link_order_of_a_bundled_scenario_breaks_a_documented_rule() {
+    let mut options = Options::default();
+    (options.level, options.cases, options.shrink_runs) = (Level::Documented, 0, 0);
+    let report = check(&Shuffling, &options).unwrap();
+    assert!(report.passed(), "{report}");
 }
 
 #[test]

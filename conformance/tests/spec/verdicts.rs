@@ -68,6 +68,32 @@ pub fn broken(program: &str, trace: &str) -> Vec<(&'static str, Vec<usize>)> {
     "> -[A run]\n  unrecognized -[A run]",
     &["category-adds-methods", "nearest-class-answers"],
 )]
+#[case::losing_a_method_whose_selector_a_load_has_swizzled_in_another_class(
+    r#"main = ["-[Z x]"]
+    unit = [
+        { class = "A", methods = ["+load"], bodies."+load" = ["exchange -[A x] -[A y]"] },
+        { class = "A", category = "C", methods = ["+load", "-x", "-y"] },
+        { class = "Z", methods = ["-x"] },
+    ]"#,
+    "+[A load]\n+[A(C) load]\n> -[Z x]\n  unrecognized -[Z x]",
+    &["nearest-class-answers"],
+)]
+#[case::giving_a_categorys_property_an_ivar_of_another_name(
+    r#"main = ["ivars A"]
+    unit = [{ class = "A" }, { class = "A", category = "X", properties = ["p"] }]"#,
+    "> ivars A\n  p",
+    &["category-adds-no-storage", "members-newest-first"],
+)]
+#[case::releasing_a_thread_into_an_initialize_that_began_while_it_waited(
+    r#"main = ["+[A m]"]
+    unit = [
+        { class = "A", methods = ["+initialize", "+m"], bodies."+initialize" = ["thread +[B m]", "+[B m]"] },
+        { class = "B", superclass = "A", methods = ["+initialize"], bodies."+initialize" = ["+[A m]"] },
+    ]"#,
+    "> +[A m]\n  +[A initialize]\n    thread +[B m]\n      waits\n    +[B initialize]\n      \
+    resumed +[B m]\n        +[A m] self=B\n      +[A m]\n    +[A m] self=B\n  +[A m]",
+    &["initialize-blocks-other-threads", "initialize-blocks-subclasses"],
+)]
 #[case::losing_a_getter_that_is_not_the_extensions(
     r#"main = ["-[A age]"]
     unit = [{ class = "A", properties = ["age"] }]"#,

@@ -24,7 +24,6 @@ pub(in crate::rules) struct Message<'a> {
     pub after_throw: bool,
     /// The steps that had named its selector, in any class.
     pub selector_changes: Changes,
-    pub earlier_swizzles_met: SwizzlesMet,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +64,8 @@ pub(in crate::rules) struct MethodList<'a> {
     pub has_category_above: bool,
     /// The step that last touched it, unless a category has come since.
     pub last_swizzle: Option<Swizzle<'a>>,
+    /// What was met by the steps that may have changed it, or a list above it.
+    pub swizzles_met: SwizzlesMet,
     /// The list of the next class that had one. After the root's class methods come its
     /// instance methods.
     pub above: Option<&'a MethodList<'a>>,
@@ -101,8 +102,8 @@ pub(in crate::rules) struct Changes {
     pub replaced: bool,
 }
 
-/// What the lookups of earlier `exchange`, `add` and `replace` steps met, on the way to this
-/// selector's methods. Each leaves Apple's documentation silent on which method they changed.
+/// What the lookups of earlier `exchange`, `add` and `replace` steps met on their way. Each leaves
+/// Apple's documentation silent on which method they changed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, derive_more::BitOr)]
 pub(in crate::rules) struct SwizzlesMet {
     /// Categories on both a class and its superclass.

@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
             }
         };
         self.note_silence(|_| matches!(answer, Answer::Nothing));
-        let (history, moment) = (self.methods.history(send.target.selector), self.now());
+        let moment = self.now();
         self.seen.messages.push(Message {
             line,
             moment,
@@ -206,8 +206,7 @@ impl<'a> Reader<'a> {
             answer,
             initializing: self.initializing_for(send.target.class),
             after_throw,
-            selector_changes: history.changes,
-            earlier_swizzles_met: history.earlier_swizzles_met,
+            selector_changes: self.methods.changes[send.target.selector],
         });
         match answer {
             Answer::Method(method, _) => Some(method.imp),

@@ -19,7 +19,8 @@ pub(super) struct Methods<'a> {
     /// What lookups found, each with its selector's version then. Without these, a long chain
     /// would be climbed once for each of its classes.
     found: FxHashMap<Target, (usize, Option<&'a MethodList<'a>>)>,
-    selectors: IndexVec<SelId, SelectorHistory>,
+    versions: IndexVec<SelId, usize>,
+    pub changes: IndexVec<SelId, Changes>,
 }
 
 /// One class's methods for one selector. The list knows nothing of superclasses yet.
@@ -29,13 +30,6 @@ struct Own<'a> {
     was_replaced: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct SelectorHistory {
-    version: usize,
-    pub changes: Changes,
-    pub earlier_swizzles_met: SwizzlesMet,
-}
-
 impl<'a> Methods<'a> {
     pub fn new(program: &'a Program<'a>, arena: &'a Bump) -> Methods<'a> {
         Methods {
@@ -43,12 +37,9 @@ impl<'a> Methods<'a> {
             arena,
             own: FxHashMap::default(),
             found: FxHashMap::default(),
-            selectors: index_vec![SelectorHistory::default(); program.selectors.len()],
+            versions: index_vec![0; program.selectors.len()],
+            changes: index_vec![Changes::default(); program.selectors.len()],
         }
-    }
-
-    pub fn history(&self, selector: SelId) -> SelectorHistory {
-        self.selectors[selector]
     }
 
     /// The class's own entries for the selector, and whether `replace` has changed one.
@@ -74,7 +65,7 @@ impl<'a> Methods<'a> {
 
     /// The list of the first class that has the selector, on the way up.
     pub fn nearest(&mut self, start: Target) -> Option<&'a MethodList<'a>> {
-        let version = self.selectors[start.selector].version;
+        let version = self.versions[start.selector];
         let classes = self.program.ancestry(start.class).map(|class| Target { class, ..start });
         let root_instance = Target { sign: Sign::Instance, class: ROOT_CLASS, ..start };
         let (mut passed, mut above) = (Vec::new(), None);
@@ -89,7 +80,10 @@ impl<'a> Methods<'a> {
             let has_category_above = above.is_some_and(|it: &MethodList| {
                 it.sign == list.sign && (it.has_category || it.has_category_above)
             });
-            above = Some(self.arena.alloc(MethodList { above, has_category_above, ..list }));
+            let swizzles_met =
+                above.map_or(list.swizzles_met, |it| it.swizzles_met | list.swizzles_met);
+            let list = MethodList { above, has_category_above, swizzles_met, ..list };
+            above = Some(self.arena.alloc(list));
             self.found.insert(target, (version, above));
         }
         self.found.insert(start, (version, above));
@@ -104,21 +98,18 @@ impl<'a> Methods<'a> {
         let is_own = |list: &&MethodList| (list.class, list.sign) == (to.class, to.sign);
         let changed = self.nearest(to).filter(|list| is_exchange || is_own(list));
 
-        let [of_to, of_from] =
-            [to, from].map(|it| self.selectors[it.selector].earlier_swizzles_met);
-        let mut through = of_to | of_from;
+        let mut met = SwizzlesMet::default();
         for list in source.into_iter().chain(changed.filter(|_| is_exchange)) {
-            through.category_clash |= list.has_category && list.has_category_above;
-            through.root_fallback |= list.sign != to.sign;
+            met.category_clash |= list.has_category && list.has_category_above;
+            met.root_fallback |= list.sign != to.sign;
         }
         for list in source.into_iter().chain(changed) {
+            met = met | list.swizzles_met;
             let mut methods = list.in_batch_of(list.newest).chain([list.oldest()]);
-            through.loading_category |=
-                methods.any(|it| seen.is_category_still_loading(&it.unit, now));
+            met.loading_category |= methods.any(|it| seen.is_category_still_loading(&it.unit, now));
         }
         for target in [to].into_iter().chain(is_exchange.then_some(from)) {
-            self.selectors[target.selector].earlier_swizzles_met = through;
-            let changes = &mut self.selectors[target.selector].changes;
+            let changes = &mut self.changes[target.selector];
             match op {
                 Op::Exchange(..) => changes.exchanged = true,
                 Op::Add(..) if changed.is_some() => changes.add_refused = true,
@@ -140,6 +131,20 @@ impl<'a> Methods<'a> {
             (Op::Add(..), None, Some(source)) => self.overwrite(to, source, Swizzle::Added),
             (Op::Replace(..), _, Some(source)) => self.overwrite(to, source, Swizzle::ReplacedWith),
             _ => {}
+        }
+
+        // A runtime whose lookups went another way may have exchanged any list further up.
+        if met != SwizzlesMet::default() {
+            let sides = [(changed, to), (source, from)].into_iter().filter(|_| is_exchange);
+            let passed = sides.flat_map(|(nearest, side)| {
+                let lists = nearest.into_iter().flat_map(MethodList::and_above);
+                lists.map(move |list| place(list, side.selector))
+            });
+            for target in passed.chain([to]) {
+                let Some(Own { list, .. }) = self.own.get_mut(&target) else { continue };
+                list.swizzles_met = list.swizzles_met | met;
+                self.versions[target.selector] += 1;
+            }
         }
     }
 
@@ -165,7 +170,7 @@ impl<'a> Methods<'a> {
         newest: &'a Method<'a>,
         swizzle: Option<Swizzle<'a>>,
     ) -> &mut Own<'a> {
-        self.selectors[target.selector].version += 1;
+        self.versions[target.selector] += 1;
         let list = MethodList {
             class: target.class,
             sign: target.sign,
@@ -174,6 +179,7 @@ impl<'a> Methods<'a> {
             has_category: false,
             has_category_above: false,
             last_swizzle: None,
+            swizzles_met: SwizzlesMet::default(),
             above: None,
         };
         let new = Own { list, entries: Vec::new(), was_replaced: false };
