@@ -5,7 +5,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Place};
 use super::rule_set::RuleSet;
 use crate::rules::{Rule, Violation};
 use crate::scenario::{Scenario, ScenarioError, tidy_trace};
@@ -92,19 +92,20 @@ fn between_runs(
     after: &Outcome,
 ) -> Result<Change, ScenarioError> {
     let reach = after.compare_reach(before);
-    let within = |it: &Outcome, other: &Outcome, is_longer| match is_longer {
-        true => it.cut(scenario, it.lines_within(other)),
-        false if it.is_whole => Ok(it.clone()),
-        false => it.cut(scenario, usize::MAX),
-    };
-    let (old, new) =
-        (within(before, after, reach == Less)?, within(after, before, reach == Greater)?);
+    let old_lines = if reach == Less { before.lines_within(after) } else { usize::MAX };
+    let new_lines = if reach == Greater { after.lines_within(before) } else { usize::MAX };
+    let (old, new) = (before.cut(scenario, old_lines)?, after.cut(scenario, new_lines)?);
 
     // Lines that the old run printed too are no worse, however its further lines made them read.
-    let is_same = reach == Greater && old.run.trace.lines.starts_with(&new.run.trace.lines);
+    let is_same =
+        reach == Greater && !new.is_whole && old.run.trace.lines.starts_with(&new.run.trace.lines);
     let broken = (new.broken & after.broken).rules().filter(|_| !is_same);
     let mut faults =
         broken.filter_map(|it| Some((it, new_violation(it, &old, &new)?))).collect_vec();
+    if reach == Greater {
+        let unlisted = after.broken - faults.iter().map(|(rule, _)| RuleSet::of(rule)).collect();
+        faults.extend(unlisted.rules().filter_map(|it| Some((it, lost_call(it, before, after)?))));
+    }
     if reach == Equal && before.run.is_complete() {
         faults.extend(earliest_faults(after, RuleSet::RUNS_TO_COMPLETION));
     }
@@ -119,19 +120,36 @@ fn new_violation(rule: &Rule, old: &Outcome, new: &Outcome) -> Option<Violation>
     let known = &old.judgement(rule).violations;
     let mut found = new.judgement(rule).violations.iter().collect_vec();
     // The old run could not get the place of a `+load` or a constructor wrong if it never called it.
-    let is_on_order = rule.id.starts_with("load-") || rule.id.starts_with("constructors-");
-    if is_on_order && !found.is_empty() && new.missing_calls() < old.missing_calls() {
+    if is_on_order(rule) && !found.is_empty() && new.missing_calls() < old.missing_calls() {
         let called: FxHashSet<_> = old.calls().map(|(_, event)| event).collect();
         let uncovered = new.calls().filter(|(_, event)| !called.contains(event));
         let uncovered: FxHashSet<_> = uncovered.map(|(line, _)| line).collect();
         found.retain(|it| !it.lines.iter().any(|line| uncovered.contains(line)));
     }
     let before = known.iter().counts_by(|it| old.place_of(it));
+    // A call that comes late is no worse than one that never came.
+    found.retain(|it| it.lines.is_empty() || !before.contains_key(&Place::Missing(&it.detail)));
     let now = found.iter().counts_by(|it| new.place_of(it));
     found.retain(|it| now.get(&new.place_of(it)) > before.get(&new.place_of(it)));
     let known: FxHashSet<_> = known.iter().map(|it| (old.place_of(it), &it.detail)).collect();
     let is_known = |it: &Violation| known.contains(&(new.place_of(it), &it.detail));
     found.into_iter().min_by_key(|it| (is_known(it), it.first_line())).cloned()
+}
+
+/// Whether the rule says when a `+load` or a constructor is called, and not how often.
+pub(super) fn is_on_order(Rule { id, .. }: &Rule) -> bool {
+    (id.starts_with("load-") || id.starts_with("constructors-")) && !id.ends_with("once")
+}
+
+/// A call that the old run made before it stopped, and that the new one never makes. That shows
+/// only further on, as a violation with no line, which begins with the call's name.
+fn lost_call(rule: &Rule, old: &Outcome, new: &Outcome) -> Option<Violation> {
+    let made: FxHashSet<_> = new.calls().map(|(_, event)| event).collect();
+    let mut lost = old.calls().filter(|(_, event)| !made.contains(event));
+    lost.find_map(|(_, event)| {
+        let (name, mut violations) = (format!("{event} "), new.judgement(rule).violations.iter());
+        violations.find(|it| it.lines.is_empty() && it.detail.starts_with(&name)).cloned()
+    })
 }
 
 pub(super) fn earliest_faults(

@@ -82,7 +82,7 @@ impl Report {
     }
 
     pub(crate) fn conclusion(&self) -> Conclusion {
-        let Tally { unjudged, ran, was_interrupted, has_unsaved_file, .. } = &self.tally;
+        let Tally { was_interrupted, has_unsaved_file, .. } = &self.tally;
         let is_worse = !self.regressed.is_empty() || !self.mismatches.is_empty();
         // A failure stands even if the rest of the run says nothing.
         let can_fail = is_worse && !was_interrupted && self.refused.is_empty();
@@ -92,12 +92,6 @@ impl Report {
             Conclusion::Incomplete("A file could not be written.".into())
         } else if is_worse {
             Conclusion::Failed
-        } else if *unjudged > 0 {
-            Conclusion::Incomplete(format!(
-                "{unjudged} of {} crashed or stopped short, and so could not be judged to the end. \
-                Check without --rule to see why.",
-                count(*ran, "program")
-            ))
         } else if self.compared_with == Some(ComparedWith::Baseline) && self.mended() > 0 {
             Conclusion::Improved
         } else {
@@ -129,10 +123,19 @@ impl Report {
             "No run of the other build came to its end with a trace.".into()
         } else if tally.judged == 0 {
             "No program gave the rules anything to decide.".into()
-        } else if unchecked?.status == Status::Unsupported {
-            format!("{} needs a feature that is not supported.", unchecked?.rule.id)
+        } else if let Some(it) = unchecked.filter(|it| it.status == Status::Unsupported) {
+            format!("{} needs a feature that is not supported.", it.rule.id)
+        } else if let Some(it) = unchecked {
+            format!("No run gave {} anything to decide.", it.rule.id)
+        } else if tally.unjudged > 0 {
+            format!(
+                "{} of {} crashed or stopped short, and so could not be judged to the end. Check \
+                without --rule to see why.",
+                tally.unjudged,
+                count(tally.ran, "program")
+            )
         } else {
-            format!("No run gave {} anything to decide.", unchecked?.rule.id)
+            return None;
         })
     }
 }

@@ -13,6 +13,7 @@ pub(crate) mod conclusion;
 mod explain;
 mod options;
 pub(crate) mod outcome;
+mod reach;
 pub(crate) mod report;
 pub(crate) mod rule_set;
 pub(crate) mod run;
@@ -27,6 +28,16 @@ use self::run::Watch;
 use self::series::Series;
 use crate::scenario::{self, Feature, Scenario};
 use crate::subject::{Reference, Subject, SubjectError};
+
+/// Bundled scenarios whose swizzled methods call themselves for ever under some orders that Apple
+/// permits. That is the program's fault, unless objc4's order is asked for.
+const NEED_OBJC4S_ORDER: [&str; 5] = [
+    "extensions/recorded/thread-03",
+    "recorded/exchange-03",
+    "recorded/exchange-05",
+    "recorded/mixed-08",
+    "recorded/mixed-10",
+];
 
 /// Holds a subject to the rules. The report depends on the options, but not on their `jobs`.
 pub fn check(subject: &dyn Subject, options: &Options) -> Result<Report, SubjectError> {
@@ -91,6 +102,8 @@ impl<'a> Search<'a> {
     /// The bundled scenarios that suit the subject.
     pub(crate) fn bundled(&self) -> Vec<(String, Scenario)> {
         let mut bundled = scenario::bundled(&self.series().features);
+        let checks_every_order = self.options.selected().is_all();
+        bundled.retain(|(name, _)| checks_every_order || !NEED_OBJC4S_ORDER.contains(&&**name));
         // Without its exchange, a swizzled method may call itself for ever.
         bundled.retain(|(_, it)| {
             !it.needs_any(&self.missing) || Reference.trace(&it.without(&self.missing)).is_ok()

@@ -1,10 +1,8 @@
 //! How one program fared on one subject.
 
-use std::cmp::Ordering;
-
 use super::rule_set::RuleSet;
 use crate::rules::{self, Judgement, Reading, Rule, Violation};
-use crate::scenario::{Scenario, ScenarioError, Sign};
+use crate::scenario::{Scenario, ScenarioError};
 use crate::trace::{Ending, Event, Line, Run, Trace};
 
 /// A run, and what today's rules make of it.
@@ -18,7 +16,7 @@ pub(crate) struct Outcome {
     pub(crate) exercised: RuleSet,
     judgements: Vec<Judgement>,
     /// The first line of the launch, and of each step of `main` that the trace follows.
-    step_starts: Vec<usize>,
+    pub(super) step_starts: Vec<usize>,
 }
 
 /// Where a violation is, in terms that hold for any trace of the program.
@@ -61,52 +59,34 @@ impl Outcome {
 
     /// How many violations are about a line that never came.
     pub(super) fn missing_calls(&self) -> usize {
-        let violations = self.judgements.iter().flat_map(|it| &it.violations);
-        violations.filter(|it| it.lines.is_empty()).count()
+        self.violations().filter(|it| it.lines.is_empty()).count()
+    }
+
+    /// Whether some rule, other than that on crashes, finds fault with this line.
+    pub(super) fn accuses(&self, line: usize) -> bool {
+        self.violations().any(|it| it.lines.contains(&line))
+    }
+
+    fn violations(&self) -> impl Iterator<Item = &Violation> {
+        let rules = (self.broken - RuleSet::RUNS_TO_COMPLETION).rules();
+        rules.flat_map(|rule| &self.judgement(rule).violations)
     }
 
     /// The lines that call a `+load` or a constructor, with their numbers.
     pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &Event)> {
         let events = self.run.trace.lines.iter().map(|line| &line.event);
-        events.enumerate().filter(|(_, event)| match event {
-            Event::Enter { implementation: it, receiver: None } => {
-                it.sign == Sign::Class && it.selector == "load"
-            }
-            _ => matches!(event, Event::Constructor(_)),
-        })
+        events.enumerate().filter(|(_, event)| event.is_startup_call())
     }
 
-    /// Whether this trace follows the program further than another does, or less far.
-    pub(super) fn compare_reach(&self, other: &Outcome) -> Ordering {
-        if self.is_whole || other.is_whole {
-            return self.is_whole.cmp(&other.is_whole);
-        }
-        let (own, others) = (self.last_step(), other.last_step());
-        // A fix may add or remove lines on the way to a crash that stays where it was.
-        let is_same_place =
-            own.last() == others.last() && !own.starts_with(others) && !others.starts_with(own);
-        let within_step =
-            if is_same_place { Ordering::Equal } else { own.len().cmp(&others.len()) };
-        self.step_starts.len().cmp(&other.step_starts.len()).then(within_step)
-    }
-
-    /// How many lines of this trace lie within the reach of a shorter one.
-    pub(super) fn lines_within(&self, shorter: &Outcome) -> usize {
-        let step = shorter.step_starts.len() - 1;
-        let end = self.step_starts.get(step + 1).copied().unwrap_or(self.run.trace.lines.len());
-        end.min(self.step_starts[step] + shorter.last_step().len())
-    }
-
-    /// What the rules would know if the run had stopped after this many lines.
+    /// What the rules would know if the run had been stopped after this many lines.
     pub(super) fn cut(&self, scenario: &Scenario, lines: usize) -> Result<Outcome, ScenarioError> {
+        if self.is_whole && lines > self.run.trace.lines.len() {
+            return Ok(self.clone());
+        }
         let trace = Trace { lines: self.run.trace.lines.iter().take(lines).cloned().collect() };
         let cut = Outcome::of(scenario, Run::new(trace, Ending::TimedOut))?;
         let [broken, exercised] =
             [cut.broken, cut.exercised].map(|it| it - RuleSet::RUNS_TO_COMPLETION);
         Ok(Outcome { broken, exercised, ..cut })
-    }
-
-    fn last_step(&self) -> &[Line] {
-        &self.run.trace.lines[self.step_starts[self.step_starts.len() - 1]..]
     }
 }

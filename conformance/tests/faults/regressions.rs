@@ -217,6 +217,51 @@ fn a_rule_that_is_known_to_break_in_a_program_may_not_break_more_often() {
     assert_eq!(report.findings[0].violation.detail, "+[A load] was never called");
 }
 
+/// Each run hangs at its `!`.
+#[rstest::rstest]
+#[case::a_lost_load("+[A load]\n+[B load]!", "+[B load]\n> -[A m]\n  +[A initialize]\n  -[A m]!")]
+#[case::a_wrong_answer_after_a_mended_line(
+    "+[A load]\n+[B load]\n> -[A m]\n  -[A m]!",
+    "+[A load]\n+[B load]\n> -[A m]\n  +[A initialize]\n  unrecognized -[A m]\n> -[A x]!"
+)]
+#[case::a_lost_answer_at_the_end_of_the_step(
+    "+[A load]\n+[B load]\n> -[A m]\n  +[A initialize]\n  -[A m]\n    -[A x]\n    -[A y]\n    -[A x]!",
+    "+[A load]\n+[B load]\n> -[A m]\n  +[A initialize]\n  -[A m]\n    -[A x]\n    -[A y]\n> -[A x]!"
+)]
+#[case::a_crash_after_an_earlier_message_of_the_same_name(
+    "+[A load]\n+[B load]\n> -[A m]\n  -[A m]\n    -[A x]\n    -[A y]\n    -[A x]!",
+    "+[A load]\n+[B load]\n> -[A m]\n  +[A initialize]\n  -[A m]\n    -[A x]!"
+)]
+#[case::an_earlier_crash_after_more_lines(
+    "+[A load]\n+[B load]\n> -[A m]\n  -[A m]\n    -[A x]\n    -[A y]!",
+    "+[A load]\n+[B load]\n> -[A m]\n  +[A initialize]\n  -[A m]\n    -[A x]!"
+)]
+#[case::a_lost_load_that_now_repeats(
+    "+[A load]\n> -[A m]!",
+    "+[A load]\n+[B load]\n+[B load]\n> -[A m]!"
+)]
+fn a_mended_fault_hides_no_new_one(#[case] old: &str, #[case] new: &str) {
+    let program = r#"main = ["-[A m]", "-[A x]"]
+    [[unit]]
+    class = "A"
+    methods = ["+load", "+initialize", "-m", "-x", "-y"]
+    bodies.-m = ["[self x]", "[self y]", "[self x]"]
+    [[unit]]
+    class = "B"
+    methods = ["+load"]"#;
+    let [old, new] =
+        [old, new].map(|it| Run::new(it.trim_end_matches('!').parse().unwrap(), Ending::TimedOut));
+    assert!(!compared(&program.parse().unwrap(), &old, &new).findings.is_empty());
+}
+
+#[test]
+fn a_constructor_that_was_lost_may_come_back_late() {
+    let program = "main = ['dlopen App', 'dlopen App']\nunit = [{ class = 'A', constructor = [] }]";
+    let [old, new] = ["", "  constructor A"]
+        .map(|it| Run::from(format!("> dlopen App\n{it}\n> dlopen App").parse::<Trace>().unwrap()));
+    assert!(compared(&program.parse().unwrap(), &old, &new).passed());
+}
+
 /// Each letter is a message to `A`, which its class answers (`w`, wrongly) or its category (`r`).
 #[rstest::rstest]
 #[case::a_wrong_answer_that_spreads("wrr", "www", true)]

@@ -11,7 +11,7 @@ use crate::generate::{self, Shape};
 use crate::rules;
 use crate::scenario::{self, Feature, Scenario, ScenarioError, Unit};
 use crate::search::case::{Case, Origin};
-use crate::search::compare::{Before, Change, earliest_faults};
+use crate::search::compare::{Before, Change, earliest_faults, is_on_order};
 use crate::search::outcome::Outcome;
 use crate::search::rule_set::RuleSet;
 use crate::search::series::{Kind, Series};
@@ -166,11 +166,7 @@ fn listed_rules(baseline: &Baseline) -> Result<HashMap<Origin, RuleSet>> {
 /// Format 2 was saved by rules that left the order of two categories of one name open.
 fn misjudged(scenario: &Scenario) -> RuleSet {
     let is_ambiguous = !scenario.units.iter().map(Unit::name).all_unique();
-    RuleSet::matching(|it| {
-        is_ambiguous
-            && (it.id.starts_with("load-") || it.id.starts_with("constructors-"))
-            && !it.id.ends_with("once")
-    })
+    RuleSet::matching(|it| is_ambiguous && is_on_order(it))
 }
 
 fn fingerprint(scenario: &Scenario) -> String {
