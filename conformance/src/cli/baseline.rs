@@ -169,10 +169,10 @@ impl BaselineFile {
                     && case.checked_sub(options.first_case).is_some_and(|it| it < options.cases)
                     && search.random_case(case).identity() == held.identity()
             }
-            Origin::Given(_) => search
-                .cases
-                .iter()
-                .any(|it| is_renamed(held, it) || is_same_file(&it.origin, &held.origin)),
+            Origin::Given(ref path) => search.cases.iter().any(|it| {
+                let has_moved = is_renamed(held, it) && !Path::new(path).exists();
+                has_moved || is_same_file(&it.origin, &held.origin)
+            }),
             _ => asked.contains(&held.identity()),
         };
         let others = cases.iter().filter(|it| !is_asked(it));

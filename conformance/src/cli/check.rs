@@ -98,6 +98,16 @@ struct Named {
 
 impl Check {
     pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
+        self.check(console).inspect_err(|error| {
+            // Otherwise a CI page would show the results of an earlier run.
+            if let Some((path, Ok(xml))) = self.junit.as_ref().map(|it| (it, junit::not_run(error)))
+            {
+                _ = files::write(path, &xml);
+            }
+        })
+    }
+
+    fn check(&self, console: &mut Console) -> Result<Exit> {
         let file = match (&self.baseline, &self.save_baseline) {
             (Some(path), _) => Some(BaselineFile::to_check_against(path, &self.command())?),
             (_, Some(path)) => Some(BaselineFile::to_save_into(path)?),
@@ -105,9 +115,10 @@ impl Check {
         };
         let mut options = self.options(file.as_ref().map(|it| &it.baseline))?;
         let Named { bundled, given, mut unread } = self.read_scenarios(console);
-        if !unread.is_empty() && given.is_empty() && bundled.is_empty() {
-            return Ok(Exit::Error);
-        }
+        ensure!(
+            unread.is_empty() || !given.is_empty() || !bundled.is_empty(),
+            "there is no scenario left to check"
+        );
         options.scenarios = given;
         file.iter().try_for_each(|it| it.ensure_is_for(&self.subject.on.name()))?;
         self.subject.refuse_unused_options(self.against.against.as_ref())?;
@@ -121,7 +132,7 @@ impl Check {
         }
         let mut search = search.with_named();
         bundled.into_iter().for_each(|(name, scenario)| search.add_bundled(name, scenario));
-        let (mut held, mut refused, mut newer) = Default::default();
+        let (mut held, mut refused, mut newer) = (Vec::new(), Vec::new(), Vec::new());
         match &file {
             Some(file) if self.baseline.is_some() => {
                 (refused, newer) = file.add_to_check(&mut search, &self.selection)?;
@@ -146,12 +157,27 @@ impl Check {
         let failures = self.save_failures.as_ref();
         let failures = failures.map(|folder| saving::save_failures(folder, &report, console));
         note_unsaved(&mut report, saved.into_iter().chain(failures), console);
-        let command = self.replay_command(&report);
+        // A save also runs what the file holds, with the features and link orders of its own day.
+        let replay = Replay {
+            command: held.is_empty().then(|| self.command()),
+            baseline: self.baseline.clone(),
+            orders: self.selection.orders.filter(|_| self.baseline.is_none()),
+        };
         let junit = self.junit.as_ref();
-        let junit = junit.map(|path| files::write(path, &junit::check(&report, &command)?));
+        let junit = junit.map(|path| files::write(path, &junit::check(&report, &replay)?));
         note_unsaved(&mut report, junit, console);
 
-        self.show(&report, &command, console)?;
+        match self.json {
+            true => console.print_json(&json::check(&report, &replay))?,
+            false => console.print(Text { report: &report, replay: Some(&replay) })?,
+        }
+        if self.time.is_some() && !report.tally.was_interrupted {
+            let saved = search.cases.iter().filter(|it| matches!(it.origin, Origin::Random { .. }));
+            let (seed, cases) = (report.seed, report.cases.saturating_sub(saved.count() as u64));
+            console.note(format_args!(
+                "To repeat this search, give --seed {seed} --cases {cases} in place of --time."
+            ));
+        }
         Ok(match report.conclusion() {
             Conclusion::Passed => Exit::Success,
             Conclusion::Failed | Conclusion::Improved => Exit::Failure,
@@ -244,31 +270,6 @@ impl Check {
     /// The start of any command that checks this subject.
     fn command(&self) -> Vec<String> {
         [vec![PROGRAM.into(), "check".into()], self.subject.words(), self.against.words()].concat()
-    }
-
-    fn replay_command(&self, report: &Report) -> Replay {
-        let mut random =
-            Vec::from_iter(self.baseline.iter().map(|it| format!("--baseline={}", it.display())));
-        // A saved case is in the file. Only a fresh one can be drawn again.
-        let saved = self.save_baseline.as_ref().map(|_| report.orders);
-        let orders = self.selection.orders.or(saved).filter(|_| self.baseline.is_none());
-        random.extend(orders.iter().flat_map(|it| ["--orders".into(), it.to_string()]));
-        Replay { command: self.command(), random }
-    }
-
-    fn show(&self, report: &Report, replay: &Replay, console: &mut Console) -> Result<()> {
-        if self.json {
-            console.print_json(&json::check(report, replay))?;
-        } else {
-            console.print(Text { report, replay: Some(replay) })?;
-        }
-        if self.time.is_some() && !report.tally.was_interrupted {
-            let Report { seed, cases, .. } = report;
-            console.note(format_args!(
-                "To repeat this search, give --seed {seed} --cases {cases} in place of --time."
-            ));
-        }
-        Ok(())
     }
 }
 

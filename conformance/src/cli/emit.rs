@@ -73,7 +73,14 @@ impl Emit {
         let Declarations { lacks, supports } = self.declarations(&tools)?;
         let missing = Feature::missing(&lacks, &supports);
         if let Some(path) = &self.baseline {
-            found.extend(self.saved_in(path, &missing)?);
+            let mut saved = self.saved_in(path, &missing)?;
+            // A scenario that is named as well is one test, which fails if the saved run did.
+            for named in &mut found {
+                let program = named.scenario.bare();
+                let same = saved.extract_if(.., |it| it.scenario == program);
+                named.is_known_failure = same.filter(|it| it.is_known_failure).count() > 0;
+            }
+            found.extend(saved);
         }
 
         let is_one_file = matches!(&found[..], [only] if !only.is_in_collection);

@@ -1,6 +1,8 @@
 //! One failure, with all that it takes to understand and repeat it.
 
 use std::fmt::{self, Formatter};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -22,10 +24,12 @@ const MANY_FINDINGS: usize = 8;
 
 /// What a command needs to run one program again.
 pub(crate) struct Replay {
-    /// The command line that checks the same subject.
-    pub(crate) command: Vec<String>,
-    /// The options that say which program a random case's number stands for.
-    pub(crate) random: Vec<String>,
+    /// The command line that checks the same subject, unless that would run other programs.
+    pub(crate) command: Option<Vec<String>>,
+    /// The baseline that was checked. It has the programs, and says what is no regression.
+    pub(crate) baseline: Option<PathBuf>,
+    /// What `--orders` said, which a fresh case's number depends on.
+    pub(crate) orders: Option<NonZeroU64>,
 }
 
 /// One line, for the list that opens the report.
@@ -85,21 +89,27 @@ pub(super) fn in_full(
 }
 
 impl Replay {
-    /// A baseline's own scenario has no name that a command could give.
     pub(super) fn of(&self, found: &Counterexample) -> Option<String> {
-        let source = match &found.origin {
-            Origin::Example(_) => return None,
-            Origin::Random { seed, case } => {
-                let case = ["--seed".into(), seed.to_string(), "--case".into(), case.to_string()];
-                [&self.random[..], &case].concat()
-            }
+        let mut words = self.command.clone()?;
+        words.extend(["--rule", found.rule.id].map(String::from));
+        words.extend(self.baseline.iter().map(|it| format!("--baseline={}", it.display())));
+        if let Origin::Random { seed, case } = found.origin {
+            words.extend(self.orders.iter().flat_map(|it| ["--orders".into(), it.to_string()]));
+            words.extend(["--seed".into(), seed.to_string(), "--case".into(), case.to_string()]);
+        } else if self.baseline.is_some() {
+            words.extend(["--no-bundled", "--cases", "0"].map(String::from));
+        }
+        let is_gone = |path| path != "-" && !Path::new(path).exists();
+        words.extend(match &found.origin {
+            Origin::Random { .. } | Origin::Example(_) => None,
+            // The baseline still has a file that is gone.
+            Origin::Given(path) if self.baseline.is_some() && is_gone(path) => None,
             Origin::Given(path) if path.len() > 1 && path.starts_with('-') => {
-                vec![format!("./{path}")]
+                Some(format!("./{path}"))
             }
-            origin => vec![origin.to_string()],
-        };
-        let words = self.command.iter().map(String::as_str).chain(["--rule", found.rule.id]);
-        shlex::try_join(words.chain(source.iter().map(String::as_str))).ok()
+            origin => Some(origin.to_string()),
+        });
+        shlex::try_join(words.iter().map(String::as_str)).ok()
     }
 }
 

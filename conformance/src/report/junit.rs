@@ -47,6 +47,14 @@ pub(crate) fn check(report: &Report, replay: &Replay) -> anyhow::Result<String> 
     Ok(quick_junit::Report::new("objc-conform").add_test_suite(suite).to_string()?)
 }
 
+/// For a check that an error ended before it had any result.
+pub(crate) fn not_run(error: &anyhow::Error) -> anyhow::Result<String> {
+    let status = not_passed(NonSuccessKind::Error, &format!("{error:#}"), "");
+    let mut suite = TestSuite::new("objc-conform");
+    suite.add_test_case(TestCase::new("complete", status).set_classname("check").clone());
+    Ok(quick_junit::Report::new("objc-conform").add_test_suite(suite).to_string()?)
+}
+
 fn status(result: &RuleResult, report: &Report, replay: &Replay) -> TestCaseStatus {
     let Some(example) = result.counterexample.as_ref().filter(|_| !report.is_known(result)) else {
         if result.status == Status::Held {

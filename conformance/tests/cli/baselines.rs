@@ -71,6 +71,23 @@ fn a_regression_is_a_saved_program_with_both_traces_and_replays() {
     replayed.prints("1 random case").prints("Change from the baseline").prints("Regressed.");
 }
 
+#[rstest]
+fn the_replay_of_a_regression_passes_on_the_old_build(
+    #[values("two.toml", "bundled:tour/categories-linked-first")] program: &str,
+) {
+    let sandbox = Sandbox::new();
+    let two = "main = ['dlopen App']\nunit = [{ class = 'NSObject', category = 'Test1', methods = ['+load'] }, \
+        { class = 'NSObject', category = 'Test2', methods = ['+load'] }]";
+    let losing = |names| format!("objc-conform trace - | sed '/(Test[{names}]) load/d'");
+    sandbox.write("two.toml", two).write("subject.sh", losing("1"));
+    sandbox.run(&format!("{CHECK} {program} --save-baseline known.toml")).exits(1);
+    sandbox.write("subject.sh", losing("12")).run("rm two.toml");
+    let report = sandbox.run(&format!("{CHECK} --baseline known.toml --json")).exits(1).json();
+    let replay = report["regressions"][0]["replay"].as_str().unwrap();
+    sandbox.run(replay).exits(1);
+    sandbox.write("subject.sh", losing("1")).run(replay).exits(0);
+}
+
 #[test]
 fn a_mended_program_is_no_regression_but_must_be_saved_so_that_its_fault_cannot_return() {
     let sandbox = with_baseline();

@@ -104,6 +104,16 @@ fn junit_lists_each_rule_and_fails_only_where_the_check_does() {
 }
 
 #[rstest]
+fn junit_does_not_stay_green_when_the_check_cannot_start(
+    #[values("--on exec:./absent", "absent.toml")] mistake: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.run("objc-conform check --no-bundled --cases 2 --junit out.xml").exits(0);
+    sandbox.run(&format!("objc-conform check {mistake} --junit out.xml")).exits(2);
+    assert!(sandbox.read("out.xml").contains("<error"));
+}
+
+#[rstest]
 fn an_option_that_no_subject_would_heed_is_refused(
     #[values("--keep", "--no-cache", "--timeout 9")] option: &str,
 ) {

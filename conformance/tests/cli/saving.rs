@@ -84,6 +84,33 @@ fn an_unchecked_regression_is_not_saved_under_any_name(
 }
 
 #[test]
+fn saving_a_file_keeps_the_record_of_its_twin() {
+    let sandbox = with_baseline();
+    sandbox.write("twin.toml", MINE).run(&format!("{CHECK} twin.toml --save-baseline known.toml"));
+    let saved = sandbox.read("known.toml");
+    assert!(saved.contains("\"mine.toml\"") && saved.contains("\"twin.toml\""));
+}
+
+#[test]
+fn a_run_that_could_not_be_judged_to_its_end_is_not_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("subject.sh", "objc-conform trace - | awk '/^> dlopen/ { exit 3 } 1'");
+    let options = "--no-bundled --cases 20 --rule initialize-once --save-baseline known.toml";
+    sandbox.run(&format!("{CHECK} {options}")).exits(2).says("stopped short");
+    assert!(!sandbox.path("known.toml").exists());
+}
+
+#[test]
+fn a_saved_case_is_not_passed_off_as_a_fresh_one() {
+    let save = format!("{CHECK} --no-bundled --orders 3 --seed 2 --save-baseline known.toml");
+    let output = with_baseline().run(&format!("{save} --time 1ms")).exits(1);
+    assert!(!output.stdout.contains("Replay:"));
+    let (all, _) = output.stdout.split_once(" random cases").unwrap();
+    let fresh = all.rsplit(' ').next().unwrap().parse::<u64>().unwrap() - 30;
+    output.says(&format!("--seed 2 --cases {fresh} in place"));
+}
+
+#[test]
 fn saving_one_rule_keeps_the_others_entries() {
     let sandbox = with_baseline();
     sandbox.write("subject.sh", "objc-conform trace -");

@@ -140,7 +140,9 @@ fn a_baselines_programs_become_tests_that_pass_or_fail_as_they_did() {
     let check = format!("objc-conform check --on gcc {PASSING} {FAILING} --shrink-runs 0");
     sandbox.run(&format!("{check} --save-baseline known.toml")).exits(1);
     sandbox.run("objc-conform emit --on objfw --baseline known.toml -o out").exits(2).says("gcc");
-    sandbox.run("objc-conform emit --on gcc --baseline known.toml -o out").exits(0);
+    sandbox
+        .run(&format!("objc-conform emit --on gcc {FAILING} --baseline known.toml -o out"))
+        .exits(0);
     assert_eq!(sandbox.read("out/CMakeLists.txt").matches("KNOWN_FAILURE").count(), 1);
     let ctest = "cmake -S out -B build && cmake --build build && cd build && ctest";
     sandbox.run(ctest).exits(0).prints("0 tests failed out of 2");
