@@ -32,7 +32,6 @@ use self::classes::Classes;
 pub use self::explanation::*;
 use self::inputs::Inputs;
 pub use self::inputs::Selection;
-use self::parts::Part;
 use self::process::Process;
 pub use self::swift::demangled;
 
@@ -48,13 +47,12 @@ pub fn explain(
 ) -> Result<Explanation> {
     let mut inputs = Inputs::read(paths, selection, scratch)?;
     let (mut reports, mut explained) = (Vec::new(), FxHashSet::default());
-    for plan in planning::plan(&mut inputs) {
-        let (parts, mut report) = parts::gather(&plan, &inputs.files);
-        inputs.unreadable.extend(plan.missing);
-        let process = Process::arrange(&parts, &mut report);
-        let loaded = process.parts().map(|(_, part)| std::ptr::from_ref(&*parts[part].binary));
+    for mut plan in planning::plan(&mut inputs) {
+        inputs.unreadable.append(&mut plan.missing);
+        let (process, mut report) = Process::arrange(&plan, &inputs.files);
+        let loaded = process.parts().map(|part| std::ptr::from_ref(part.binary));
         if explained.insert(loaded.collect_vec()) {
-            match examine(&parts, &process, &mut report) {
+            match examine(&process, &mut report) {
                 Ok(()) => reports.push(report),
                 Err(error) if reports.is_empty() => return Err(error),
                 Err(error) => inputs.unreadable.push(Unreadable::new(report.title, &error, false)),
@@ -73,12 +71,12 @@ pub fn explain(
     Ok(Explanation { first, other_processes, unreadable, unmatched_accepts: Vec::new() })
 }
 
-fn examine(parts: &[Part], process: &Process, report: &mut ProcessReport) -> Result<()> {
-    let classes = Classes::resolve(parts, process);
-    let mut mapped = mapping::map(parts, process, &classes, &mut report.unseen)?;
-    report.duplicate_classes = classes::duplicates(parts, process, &classes);
-    dropped::list(parts, process, report);
-    startup::list(parts, process, &classes, &mut mapped, report);
+fn examine(process: &Process, report: &mut ProcessReport) -> Result<()> {
+    let classes = Classes::of(process);
+    let mut mapped = mapping::map(&classes, &mut report.unseen)?;
+    report.duplicate_classes = classes.duplicates();
+    dropped::list(process, report);
+    startup::list(&classes, &mut mapped, report);
     clashes::find(&mapped, report);
     outside::list(&classes, &mapped.methods, report);
     report.guesses.extend(methods::caveats(&mapped.methods));

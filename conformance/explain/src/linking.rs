@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use itertools::Itertools;
+use object::macho::BindDylib;
 use rustc_hash::FxHashSet;
 
 use super::explanation::Unreadable;
 use super::inputs::{File, Inputs, Likeness, Role, Slice, Target};
-use crate::macho::{Kind, Library};
+use crate::macho::{Header, Kind, Library};
 
 /// The files of one process. Each goes by its index in [`Inputs::files`].
 #[derive(Default)]
@@ -21,15 +22,10 @@ pub(crate) struct Plan {
     /// It shows what the libraries that do not load at launch would do.
     pub(crate) opens_all: bool,
     pub(crate) missing: Vec<Unreadable>,
-    pub(crate) displaced: Vec<Displaced>,
+    /// The files that are left out, since the process has another build or a copy of each.
+    pub(crate) displaced: Vec<(usize, Likeness)>,
+    pub(crate) notes: Vec<String>,
     pub(crate) guesses: Vec<String>,
-}
-
-/// A file that is left out, since the process has another build or a copy of it.
-pub(crate) struct Displaced {
-    pub(crate) file: usize,
-    pub(crate) by: usize,
-    pub(crate) likeness: Likeness,
 }
 
 /// What a process does with a file.
@@ -37,20 +33,8 @@ pub(crate) struct Displaced {
 pub(crate) struct Usage {
     /// Any other loads only if something links it.
     pub(crate) is_opened: bool,
-    /// For each library that it names, the file that this is, if it is in sight.
-    pub(crate) libraries: Vec<Option<usize>>,
-}
-
-/// What a process is to be made of.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Request<'a> {
-    pub(crate) program: Option<usize>,
-    /// These are opened in turn, after the program.
-    pub(crate) opened: &'a [usize],
-    /// Where several builds of a library would do, these are taken.
-    pub(crate) preferred: &'a [usize],
-    /// These are only listed, unless something links them.
-    pub(crate) idle: &'a [usize],
+    /// Each library that it names, and the file that this is, if it is in sight.
+    pub(crate) libraries: Vec<(Library, Option<usize>)>,
 }
 
 struct Linker<'a> {
@@ -59,27 +43,31 @@ struct Linker<'a> {
     plan: Plan,
 }
 
-pub(crate) fn link(inputs: &mut Inputs, target: &Target, request: Request) -> Plan {
-    let Request { program, opened, preferred, idle } = request;
+/// A process in which the program launches, and then opens each of `opened` in turn. Where several
+/// builds of a library would do, the `preferred` one is taken.
+pub(crate) fn link(
+    inputs: &mut Inputs,
+    target: &Target,
+    program: Option<usize>,
+    opened: &[usize],
+    preferred: &[usize],
+) -> Plan {
     let mut linker = Linker {
         inputs,
         preferred,
         plan: Plan { target: target.clone(), program, ..Plan::default() },
     };
     // A library that another links is left for that one's search paths to find, or to pass by.
-    let links = opened.iter().flat_map(|&it| &linker.slice(it).header().libraries);
+    let links = opened.iter().flat_map(|&it| &linker.header(it).libraries);
     let linked: FxHashSet<_> = links.map(|it| file_name(&it.install_name)).collect();
     let opened = opened.iter().copied().sorted_by_key(|id| {
         (linked.contains(linker.inputs.files[*id].name.as_str()), !preferred.contains(id))
     });
     for id in program.into_iter().chain(opened) {
-        if linker.admit(id) {
+        if linker.plan.admit(id, &linker.inputs.files) {
             linker.load(id);
         }
         linker.plan.files.entry(id).and_modify(|usage| usage.is_opened = true);
-    }
-    for &id in idle {
-        linker.admit(id);
     }
     linker.plan
 }
@@ -96,27 +84,39 @@ fn file_name(install_name: &str) -> &str {
     install_name.rsplit('/').next().unwrap_or(install_name)
 }
 
-impl Linker<'_> {
-    fn slice(&self, id: usize) -> &Slice {
-        self.inputs.files[id].slice(&self.plan.target).expect("it was chosen for this target")
+impl Plan {
+    /// What the process takes of one of its files.
+    pub(crate) fn slice<'a>(&self, file: &'a File) -> &'a Slice {
+        file.slice(&self.target).expect("it was chosen for this target")
+    }
+
+    /// The library that a bind in this file names, if it names one.
+    pub(crate) fn library(&self, id: usize, bind: BindDylib) -> Option<&(Library, Option<usize>)> {
+        self.files[&id].libraries.get(bind.index()? as usize - 1)
     }
 
     /// Adds a file, unless the process has it already, or has another build of it.
-    fn admit(&mut self, id: usize) -> bool {
-        if self.plan.files.contains_key(&id) {
+    pub(crate) fn admit(&mut self, id: usize, files: &[File]) -> bool {
+        if self.files.contains_key(&id) {
             return false;
         }
-        let file = &self.inputs.files[id];
-        let rival = self.plan.files.keys().find_map(|&by| {
-            let likeness = file.likeness(&self.inputs.files[by], &self.plan.target)?;
-            Some(Displaced { file: id, by, likeness })
-        });
-        if let Some(displaced) = rival {
-            self.plan.displaced.push(displaced);
-            return false;
+        let file = &files[id];
+        for rival in self.files.keys().map(|&it| &files[it]) {
+            if let Some(likeness) = file.likeness(rival, &self.target) {
+                let (own, is_like, other) = (&file.shown, likeness.phrase(), &rival.shown);
+                self.notes.push(format!("{own} {is_like} {other}, which takes its place here."));
+                self.displaced.push((id, likeness));
+                return false;
+            }
         }
-        self.plan.files.insert(id, Usage::default());
+        self.files.insert(id, Usage::default());
         true
+    }
+}
+
+impl Linker<'_> {
+    fn header(&self, id: usize) -> &Header {
+        self.plan.slice(&self.inputs.files[id]).header()
     }
 
     /// As `loadDependents` does: all of an image's libraries, and then theirs. `@rpath` stands for
@@ -130,23 +130,23 @@ impl Linker<'_> {
                 continue;
             }
             let run_paths = self.run_paths(id).into_iter().chain(outer).unique().collect_vec();
-            let binary = self.slice(id).binaries[0].1.clone();
             let mut libraries = Vec::new();
-            for library in &binary.header.libraries {
-                let found = self.find(library, id, &run_paths);
+            for library in self.header(id).libraries.clone() {
+                let found = self.find(&library, id, &run_paths);
                 if let Some(new) = found.filter(|it| !self.plan.files.contains_key(it)) {
                     self.plan.files.insert(new, Usage::default());
                     unexpanded.insert(new);
                 }
-                libraries.push(found);
+                libraries.push((library, found));
             }
-            unvisited.extend(libraries.iter().rev().flatten().map(|&it| (it, run_paths.clone())));
+            let found = libraries.iter().rev().filter_map(|&(_, file)| file);
+            unvisited.extend(found.map(|it| (it, run_paths.clone())));
             self.plan.files.entry(id).or_default().libraries = libraries;
         }
     }
 
     fn run_paths(&self, id: usize) -> Vec<PathBuf> {
-        self.slice(id).header().run_paths.iter().filter_map(|it| self.expand(it, id)).collect()
+        self.header(id).run_paths.iter().filter_map(|it| self.expand(it, id)).collect()
     }
 
     fn expand(&self, path: &str, loader: usize) -> Option<PathBuf> {
@@ -163,8 +163,7 @@ impl Linker<'_> {
     /// As `getLoader` does.
     fn find(&mut self, library: &Library, loader: usize, run_paths: &[PathBuf]) -> Option<usize> {
         let name = library.install_name.as_str();
-        let is_so_named =
-            |id: &usize| self.slice(*id).header().install_name.as_deref() == Some(name);
+        let is_so_named = |id: &usize| self.header(*id).install_name.as_deref() == Some(name);
         let places = match name.strip_prefix("@rpath/") {
             Some(rest) => match self.plan.files.keys().copied().find(is_so_named) {
                 Some(loaded) => return Some(loaded),

@@ -2,104 +2,82 @@
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
-use objc_model::{ClassDef, Image, ImageId, Imp, Members, NonLazy, Runtime};
+use objc_model::{Category, ClassDef, Image, ImageId, Imp, Members, Runtime};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::classes::{self, Classes, Keys};
+use super::classes::{self, Classes};
 use super::explanation::Unseen;
-use super::methods::{self, Method};
+use super::methods::{self, List, Method};
 use super::parts::Part;
-use super::process::Process;
 
 /// Above every stand-in, so that none is taken for a root class. No name in a file has a NUL.
 const UNSEEN_ROOT: &str = "\0";
 
 pub(crate) struct Mapped<'a> {
     pub(crate) runtime: Runtime,
-    /// Numbered as the process's images are.
+    /// The runtime's name for each of the process's images.
     pub(crate) image_ids: FxHashMap<usize, ImageId>,
     /// What each [`Imp`] stands for.
     pub(crate) methods: Vec<Method<'a>>,
-    /// The keys of all the classes.
-    pub(crate) classes: Vec<&'a str>,
 }
 
 /// No code runs, so mapping every image at once is the same as mapping each when it is opened.
-pub(crate) fn map<'a>(
-    parts: &'a [Part],
-    process: &Process,
-    classes: &'a Classes,
-    unseen: &mut Unseen,
-) -> Result<Mapped<'a>> {
-    let mut methods = Vec::new();
-    let mut image = |id: &usize| {
-        let bind = |part: &usize| bind(&parts[*part], &classes.keys[part], &mut methods);
-        process.images[*id].iter().map(bind).fold(Image::default(), concatenate)
-    };
-    let mut images = process.attach_order.iter().map(&mut image).collect_vec();
+pub(crate) fn map<'a>(classes: &Classes<'a>, unseen: &mut Unseen) -> Result<Mapped<'a>> {
+    let (process, mut methods) = (classes.process, Vec::new());
+    let images = process.attach_order.iter().map(|id| &process.images[id]);
+    let mut images = images.map(|parts| link(parts, classes, &mut methods)).collect_vec();
     images.push(stand_ins(&images, unseen));
 
     let mut runtime = Runtime::new();
     let ids = runtime.map_images(&images).map_err(|error| {
-        anyhow!("no runtime could load this: {}", classes::with_names(&error.to_string()))
+        anyhow!("no runtime could load this: {}", classes::name(&error.to_string()))
     })?;
     let image_ids = process.attach_order.iter().copied().zip(ids).collect();
-    let classes =
-        images.iter().flat_map(|image| &image.classes).map(|class| class.name).sorted().collect();
-    Ok(Mapped { runtime, image_ids, methods, classes })
+    Ok(Mapped { runtime, image_ids, methods })
 }
 
-/// One part's image, with keys for its classes' names. Its methods are added to `methods`.
-fn bind<'a>(part: &'a Part, keys: &'a Keys, methods: &mut Vec<Method<'a>>) -> Image<'a> {
-    let mut entries = Vec::new();
-    let mut image = part.binary.image(|entry| {
-        entries.push(entry);
-        Imp(methods.len() + entries.len() - 1)
-    });
-    let may_hide_merging = methods::may_hide_merging(part);
-    let mut entries = entries.into_iter();
-    let mut add_list = |key: &'a str, members: &Members, is_mergeable: bool, extends_weakly| {
-        let count = members.instance_methods.len() + members.class_methods.len();
-        let (entries, list) = (entries.by_ref().take(count).collect_vec(), methods.len());
-        let origins = methods::origins(&entries);
-        methods.extend(entries.into_iter().zip(origins).map(|(entry, origin)| Method {
-            file: &part.title,
-            key,
-            class: classes::name(key),
-            entry,
-            list,
-            origin,
-            may_be_merged: may_hide_merging && is_mergeable,
-            extends_weakly,
-        }));
-    };
-    for (index, class) in image.classes.iter_mut().enumerate() {
-        (class.name, class.superclass) =
-            (&keys.classes[index], keys.superclasses[index].as_deref());
-        add_list(class.name, &class.members, true, false);
-    }
-    for (index, category) in image.categories.iter_mut().enumerate() {
-        category.class = &keys.extended[index];
-        // Linkers merge nothing into a category that has a `+load`.
-        add_list(
-            category.class,
-            &category.members,
-            !part.binary.non_lazy.categories.contains(&index),
-            part.binary.categories[index].class.is_weak,
-        );
+/// What a linker that merges nothing makes of the parts, with keys for their classes' names.
+fn link<'a>(parts: &'a [Part], classes: &Classes<'a>, methods: &mut Vec<Method<'a>>) -> Image<'a> {
+    let mut image = Image::default();
+    for part @ Part { binary, .. } in parts {
+        let (all, own) = (image.non_lazy.get_or_insert_default(), &binary.non_lazy);
+        all.classes.extend(own.classes.iter().map(|index| index + image.classes.len()));
+        all.categories.extend(own.categories.iter().map(|index| index + image.categories.len()));
+
+        let may_be_merged = methods::may_hide_merging(part);
+        for (class, key) in part.classes() {
+            let list = List { part, key, category: None, may_be_merged };
+            image.classes.push(ClassDef {
+                name: key,
+                superclass: class.superclass.as_ref().map(|it| classes.key(it, part)),
+                members: number(list.methods(&class.name, &class.members), methods),
+                ..ClassDef::default()
+            });
+        }
+        for (index, category) in binary.categories.iter().enumerate() {
+            let key = classes.key(&category.class, part);
+            // Linkers merge nothing into a category that has a `+load`.
+            let may_be_merged = may_be_merged && !own.categories.contains(&index);
+            let list = List { part, key, category: Some(category), may_be_merged };
+            let members = number(list.methods(&category.class.name, &category.members), methods);
+            image.categories.push(Category { class: key, name: &category.name, members });
+        }
     }
     image
 }
 
-/// What a linker that merges nothing does with object files.
-fn concatenate<'a>(mut image: Image<'a>, next: Image<'a>) -> Image<'a> {
-    let NonLazy { classes, categories } = next.non_lazy.unwrap_or_default();
-    let non_lazy = image.non_lazy.get_or_insert_default();
-    non_lazy.classes.extend(classes.iter().map(|index| index + image.classes.len()));
-    non_lazy.categories.extend(categories.iter().map(|index| index + image.categories.len()));
-    image.classes.extend(next.classes);
-    image.categories.extend(next.categories);
-    image
+/// Moves one list's methods to `all`, where each one's index is its [`Imp`].
+fn number<'a>(list: Vec<Method<'a>>, all: &mut Vec<Method<'a>>) -> Members<'a> {
+    let mut members = Members::default();
+    for method in list {
+        let side = match method.entry.sign {
+            '+' => &mut members.class_methods,
+            _ => &mut members.instance_methods,
+        };
+        side.push((&method.entry.selector, Imp(all.len())));
+        all.push(method);
+    }
+    members
 }
 
 fn stand_ins<'a>(images: &[Image<'a>], unseen: &mut Unseen) -> Image<'a> {

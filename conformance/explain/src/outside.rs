@@ -2,12 +2,14 @@
 //! sight, so only a well-known selector shows that one is replaced.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::classes::Classes;
 use super::explanation::{AddedMethod, OutsideClass, ProcessReport, SystemOverride};
 use super::methods::{Method, Origin};
+use crate::macho::Home;
 
 /// `NSObject`'s, which every class has or inherits.
 const OBJECT: &str = "+initialize +alloc +allocWithZone: +new +resolveClassMethod: \
@@ -64,30 +66,44 @@ fn family(class: &str) -> &'static str {
 
 fn is_well_known(method: &Method) -> bool {
     let name = format!("{}{}", method.entry.sign, method.entry.selector);
-    [OBJECT, family(method.class)].iter().flat_map(|it| it.split(' ')).any(|it| it == name)
+    [OBJECT, family(method.list.key)].iter().flat_map(|it| it.split(' ')).any(|it| it == name)
+}
+
+/// The classes that categories extend and no file has, with the library that each is in.
+fn outside_classes<'a>(classes: &Classes<'a>) -> BTreeMap<&'a str, Option<&'a str>> {
+    let mut outside = BTreeMap::<_, Option<_>>::new();
+    for (category, part) in classes.categories() {
+        if let Home::Imported { library, .. } = category.class.home
+            && classes.definition(&category.class, part).is_none()
+        {
+            let library = classes.process.plan.library(part.file, library);
+            let known = outside.entry(category.class.name.as_str()).or_default();
+            *known = known.or(library.map(|(it, _)| it.install_name.as_str()));
+        }
+    }
+    outside
 }
 
 pub(crate) fn list(classes: &Classes, methods: &[Method], report: &mut ProcessReport) {
     let added = |method: &Method| AddedMethod {
         method: method.to_string(),
-        file: method.file.into(),
-        may_be_merged: method.may_be_merged && method.origin != Origin::Unknown,
+        file: method.file(),
+        may_be_merged: method.list.may_be_merged && method.origin != Origin::Unknown,
     };
-    let outside = methods.iter().filter(|method| classes.outside.contains_key(method.key));
-    let mut by_class = outside.into_group_map_by(|method| method.key);
-    for (class, library) in &classes.outside {
-        let mut methods = by_class.remove(class.as_str()).unwrap_or_default();
+    let mut by_class = methods.iter().into_group_map_by(|method| method.list.key);
+    for (class, library) in outside_classes(classes) {
+        let mut methods = by_class.remove(class).unwrap_or_default();
         methods.sort_by_cached_key(|it| (Reverse(is_well_known(it)), it.to_string()));
         let overrides = methods.iter().take_while(|method| is_well_known(method));
         report.system_overrides.extend(overrides.map(|method| SystemOverride {
-            class: class.clone(),
+            class: class.into(),
             added: added(method),
             accepted: false,
             names: method.names(),
         }));
         report.outside_classes.push(OutsideClass {
-            class: class.clone(),
-            library: library.as_ref().map(ToString::to_string),
+            class: class.into(),
+            library: library.map(Into::into),
             methods: methods.into_iter().map(added).collect(),
         });
     }

@@ -1,64 +1,60 @@
 //! The files of one process, taken apart into the binaries that they hold.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::classes;
 use super::explanation::{FileSummary, ProcessReport};
-use super::inputs::{File, Likeness, Slice};
-use super::linking::{Displaced, Plan};
-use crate::macho::Binary;
+use super::inputs::{File, Slice};
+use super::linking::Plan;
+use crate::macho::{Binary, Class, Kind};
 
 /// A thin file, or a member of an archive.
-pub(crate) struct Part {
+pub(crate) struct Part<'a> {
     /// `Kit.dylib`, or `libKit.a(Person.o)`. Files that share a name go by their paths.
     pub(crate) title: String,
-    /// An index into [`ProcessReport::files`].
     pub(crate) file: usize,
-    pub(crate) is_member: bool,
-    /// Any other loads only if something links it.
-    pub(crate) is_opened: bool,
-    /// For each library that it names, the file that this is, if it is in sight.
-    pub(crate) libraries: Vec<Option<usize>>,
-    pub(crate) binary: Rc<Binary>,
+    pub(crate) binary: &'a Binary,
+    /// What the runtime calls each of its classes.
+    pub(crate) keys: Vec<String>,
 }
 
-/// Also begins the report, with what each file tells by itself.
-pub(crate) fn gather(plan: &Plan, files: &[File]) -> (Vec<Part>, ProcessReport) {
-    let guesses = plan.guesses.iter().unique().cloned().collect();
-    let mut report = ProcessReport { guesses, ..ProcessReport::default() };
+impl Part<'_> {
+    pub(crate) fn is_object(&self) -> bool {
+        self.binary.header.kind == Kind::Object
+    }
+
+    pub(crate) fn is_member(&self) -> bool {
+        self.binary.member.is_some()
+    }
+
+    /// Each with its key.
+    pub(crate) fn classes(&self) -> impl Iterator<Item = (&Class, &str)> {
+        self.binary.classes.iter().zip(self.keys.iter().map(String::as_str))
+    }
+}
+
+/// The parts of each file. Also begins the report, with what each file tells by itself.
+pub(crate) fn gather<'a>(
+    plan: &Plan,
+    files: &'a [File],
+    report: &mut ProcessReport,
+) -> BTreeMap<usize, Vec<Part<'a>>> {
     let notes = &mut report.unseen.notes;
-    notes.extend(plan.displaced.iter().map(|Displaced { file, by, likeness }| {
-        let likeness = match likeness {
-            Likeness::Copy => "is a copy of",
-            Likeness::SameInstallName => "has the install name of",
-            Likeness::SameMembers => "has the name and the members of",
-        };
-        format!(
-            "{} {likeness} {}, which takes its place here.",
-            files[*file].shown, files[*by].shown
-        )
-    }));
     let name_counts = plan.files.keys().counts_by(|&id| &files[id].name);
-    let mut parts = Vec::new();
-    for (index, (&id, usage)) in plan.files.iter().enumerate() {
+    let (mut parts, mut numbers) = (BTreeMap::<_, Vec<_>>::new(), 0..);
+    for &id in plan.files.keys() {
         let file = &files[id];
-        let slice = file.slice(&plan.target).expect("a plan has only files for its target");
+        let slice = plan.slice(file);
         let title = if name_counts[&file.name] > 1 { &file.shown } else { &file.name };
-        let index_of = |id: &Option<usize>| plan.files.keys().position(|&it| Some(it) == *id);
-        for (member, binary) in &slice.binaries {
-            let title = member.as_ref().map_or(title.clone(), |it| format!("{title}({it})"));
+        for (binary, number) in slice.binaries.iter().zip(&mut numbers) {
+            let title = binary.member.as_ref().map_or(title.clone(), |it| format!("{title}({it})"));
             notes.extend(binary.overlooked_sections().map(|why| format!("{title}: {why}.")));
-            parts.push(Part {
-                title,
-                file: index,
-                is_member: member.is_some(),
-                is_opened: usage.is_opened,
-                libraries: usage.libraries.iter().map(index_of).collect(),
-                binary: binary.clone(),
-            });
+            let keys = classes::keys(binary, number);
+            parts.entry(id).or_default().push(Part { title, file: id, binary, keys });
         }
-        if slice.binaries.iter().any(|(_, binary)| binary.stub_categories > 0) {
+        if slice.binaries.iter().any(|binary| binary.stub_categories > 0) {
             notes.push(format!(
                 "{} has categories on Swift classes that are laid out at run time. The own methods of those classes are not read.",
                 file.shown
@@ -67,15 +63,14 @@ pub(crate) fn gather(plan: &Plan, files: &[File]) -> (Vec<Part>, ProcessReport) 
         report.files.push(summary(file, slice));
     }
     report.title = title(plan, files, &report.files);
-    (parts, report)
+    parts
 }
 
 fn summary(file: &File, slice: &Slice) -> FileSummary {
-    let total = |count: fn(&Binary) -> usize| slice.binaries.iter().map(|it| count(&it.1)).sum();
-    let is_archive = slice.binaries[0].0.is_some();
+    let total = |count: fn(&Binary) -> usize| slice.binaries.iter().map(count).sum();
     FileSummary {
         path: file.shown.clone(),
-        kind: if is_archive { "static archive" } else { slice.header().kind.noun() },
+        kind: if slice.is_archive() { "static archive" } else { slice.header().kind.noun() },
         architecture: slice.header().architecture,
         platform: file.platform.clone(),
         classes: total(|it| it.listed_classes),

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::inputs::{File, Inputs, Likeness, Role, Target};
-use super::linking::{Plan, Request, link};
+use super::linking::{Plan, link};
 use crate::macho::Kind;
 
 /// The first is the one that the paths most plainly stand for.
@@ -15,7 +15,7 @@ pub(crate) fn plan(inputs: &mut Inputs) -> Vec<Plan> {
     plans.sort_by_cached_key(|plan| rank(plan, files));
 
     let is_placed = |id: usize| {
-        let has = |plan: &Plan| plan.displaced.iter().any(|it| it.file == id);
+        let has = |plan: &Plan| plan.displaced.iter().any(|&(it, _)| it == id);
         plans.iter().any(|plan| plan.files.contains_key(&id) || has(plan))
     };
     let read = files.iter().enumerate().filter(|(_, file)| !file.slices.is_empty());
@@ -60,8 +60,7 @@ fn for_target(inputs: &mut Inputs, target: &Target) -> Vec<Plan> {
     let homes = programs.iter().map(|&id| files[id].app.clone());
     let homes = homes.chain(libraries.keys().cloned().sorted()).unique().collect_vec();
 
-    let launch =
-        |&id: &usize| link(inputs, target, Request { program: Some(id), ..Request::default() });
+    let launch = |&id: &usize| link(inputs, target, Some(id), &[], &[]);
     let mut launches = programs.iter().map(launch).collect_vec();
     let mut plans = Vec::new();
     for home in homes {
@@ -113,10 +112,14 @@ fn for_home(
     let plug_ins = embedded.iter().filter(|&id| !is_object(id) && !is_for_another(*id));
     let all = opened.iter().chain(plug_ins).copied().collect_vec();
 
-    let launch = Request { program: host, opened: &opened, idle: &embedded, preferred: &[] };
-    let mut plans = vec![link(inputs, target, launch)];
+    let mut launch = link(inputs, target, host, &opened, &[]);
+    // These are only listed, unless something links them.
+    for id in embedded {
+        launch.admit(id, &inputs.files);
+    }
+    let mut plans = vec![launch];
     plans.extend(with_all_opened(inputs, target, host, &all));
-    plans.push(link(inputs, target, Request { opened: &apart, ..Request::default() }));
+    plans.push(link(inputs, target, None, &apart, &[]));
     plans
 }
 
@@ -128,22 +131,20 @@ fn with_all_opened(
     opened: &[usize],
 ) -> Vec<Plan> {
     let mut open = |preferred: &[usize]| {
-        let mut plan = link(inputs, target, Request { program, opened, preferred, idle: &[] });
+        let mut plan = link(inputs, target, program, opened, preferred);
         plan.opens_all = program.is_some();
         plan.files.values_mut().for_each(|usage| usage.is_opened = true);
         plan
     };
     let mut plans = vec![open(&[])];
-    let builds = plans[0].displaced.iter().filter(|it| it.likeness != Likeness::Copy);
-    let mut waiting = builds.map(|it| it.file).collect_vec();
+    let builds = plans[0].displaced.iter().filter(|(_, likeness)| *likeness != Likeness::Copy);
+    let mut waiting = builds.map(|&(id, _)| id).collect_vec();
     while !waiting.is_empty() {
         let plan = open(&waiting);
         if !waiting.iter().any(|id| plan.files.contains_key(id)) {
             break;
         }
-        let is_copy = |id: &usize| {
-            plan.displaced.iter().any(|it| it.file == *id && it.likeness == Likeness::Copy)
-        };
+        let is_copy = |&id: &usize| plan.displaced.contains(&(id, Likeness::Copy));
         waiting.retain(|id| !plan.files.contains_key(id) && !is_copy(id));
         plans.push(plan);
     }

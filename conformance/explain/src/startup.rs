@@ -1,15 +1,17 @@
 //! Asking the runtime in which order `+load` runs, and putting static initializers in their places.
 
 use std::convert::Infallible;
+use std::iter::successors;
 
 use objc_model::{Host, Imp, Receiver, Runtime, Sel};
+use rustc_hash::FxHashSet;
 
 use super::classes::{self, Classes};
 use super::explanation::{Abort, Call, CallKind, ProcessReport};
 use super::mapping::Mapped;
 use super::methods::Method;
 use super::parts::Part;
-use super::process::Process;
+use crate::macho::Class;
 
 /// Notes each call, and runs nothing.
 struct Recorder(Vec<Imp>);
@@ -28,53 +30,59 @@ impl Host for Recorder {
 }
 
 /// dyld has the runtime call an image's `+load`s, and then calls its initializers itself.
-pub(crate) fn list(
-    parts: &[Part],
-    process: &Process,
-    classes: &Classes,
-    mapped: &mut Mapped,
-    report: &mut ProcessReport,
-) {
+pub(crate) fn list(classes: &Classes, mapped: &mut Mapped, report: &mut ProcessReport) {
+    let process = classes.process;
+    let keys_where = |test: fn(&Class) -> bool| -> FxHashSet<&str> {
+        let all = process.parts().flat_map(Part::classes);
+        all.filter(|(class, _)| test(class)).map(|(_, key)| key).collect()
+    };
+    let with_weak_superclass = keys_where(|it| it.superclass.as_ref().is_some_and(|it| it.is_weak));
+    let mut swift = keys_where(|class| class.is_swift);
+    let on_swift = classes.categories().filter(|(it, _)| it.class.is_surely_swift);
+    swift.extend(on_swift.map(|(it, part)| classes.key(&it.class, part)));
+
     for (position, &image) in process.start_order.iter().enumerate() {
         let after_launch = position >= process.started_at_launch;
-        let mut add = |kind, name, file: &str, weak_class| {
-            let file = file.into();
+        let mut add = |kind, name, file, weak_class| {
             report.startup.push(Call { kind, name, file, after_launch, weak_class, image });
         };
         let mut loads = Recorder(Vec::new());
         let Ok(()) = mapped.runtime.start_image(&mut loads, mapped.image_ids[&image]);
         for load in loads.0.iter().map(|imp| &mapped.methods[imp.0]) {
             // `prepare_load_methods` refuses these.
-            if load.entry.category.is_some() && classes.swift.contains(load.key) {
+            if load.list.category.is_some() && swift.contains(load.list.key) {
                 report.aborts.push(Abort {
-                    class: load.class.into(),
+                    class: load.class(),
                     method: load.to_string(),
-                    file: load.file.into(),
+                    file: load.file(),
                     accepted: false,
                     names: load.names(),
                 });
             } else {
                 report.load_order.push(load.to_string());
-                let weak_class = weak_class(load, classes, &mapped.runtime);
-                add(CallKind::Load, Some(load.to_string()), load.file, weak_class);
+                let weak_class = weak_class(load, &with_weak_superclass, &mapped.runtime);
+                add(CallKind::Load, Some(load.to_string()), load.file(), weak_class);
             }
         }
-        for Part { binary, title, .. } in process.images[image].iter().map(|&part| &parts[part]) {
-            for symbols in binary.initializers() {
+        for Part { binary, title, .. } in &process.images[&image] {
+            for symbols in binary.initializers.iter().map(|&it| binary.symbols_at(it)) {
                 let name = (!symbols.is_empty()).then(|| symbols.join(" or "));
-                add(CallKind::Initializer, name, title, None);
+                add(CallKind::Initializer, name, title.clone(), None);
             }
         }
     }
 }
 
 /// The nearest class, from the method's own upward, that a weak pointer leads to.
-fn weak_class(method: &Method, classes: &Classes, runtime: &Runtime) -> Option<String> {
-    if method.extends_weakly {
-        return Some(method.class.into());
+fn weak_class(
+    method: &Method,
+    with_weak_superclass: &FxHashSet<&str>,
+    runtime: &Runtime,
+) -> Option<String> {
+    if method.list.category.is_some_and(|it| it.class.is_weak) {
+        return Some(method.class());
     }
-    let lineage = std::iter::successors(runtime.class(method.key), |&it| runtime.superclass(it));
-    let keys = lineage.map(|class| runtime.class_name(class));
-    let weak = keys.skip_while(|&key| !classes.with_weak_superclass.contains(key)).nth(1)?;
-    Some(classes::name(weak).into())
+    let own = runtime.class(method.list.key);
+    let keys = successors(own, |&it| runtime.superclass(it)).map(|it| runtime.class_name(it));
+    keys.skip_while(|key| !with_weak_superclass.contains(key)).nth(1).map(classes::name)
 }

@@ -1,7 +1,6 @@
 //! Reading one file, with all its slices: a linked image, an object file or a static archive.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use itertools::Itertools;
@@ -9,7 +8,6 @@ use memmap2::Mmap;
 
 use super::search::{Found, PROGRAMS, Role};
 use super::{Inputs, Target, disk};
-use crate::Name;
 use crate::explanation::Unreadable;
 use crate::macho::container::{self, ARCHITECTURES, Contents, OtherArchitecture, are_kin};
 use crate::macho::{Binary, Header, Kind};
@@ -32,8 +30,8 @@ pub(crate) struct File {
 
 /// What a file has for one architecture.
 pub(crate) struct Slice {
-    /// There is at least one. Those of an archive have their members' names.
-    pub(crate) binaries: Vec<(Option<Name>, Rc<Binary>)>,
+    /// There is at least one. Only an archive has several.
+    pub(crate) binaries: Vec<Binary>,
 }
 
 /// Why a process would have only one of two files.
@@ -120,20 +118,21 @@ impl File {
             let binary = Binary::read(data)?;
             let architecture = binary.header.architecture;
             ensure!(wanted.contains(&architecture), container::no_slice(wanted, &[architecture]));
-            Ok(Rc::new(binary))
+            Ok(binary)
         };
         let members = match container::open(bytes, wanted)? {
             Contents::Thin(data) => {
-                return Ok(Slice { binaries: vec![(None, read(data, wanted)?)] });
+                return Ok(Slice { binaries: vec![read(data, wanted)?] });
             }
             Contents::Archive(members) => members,
         };
         let (mut wanted, mut binaries, mut failures) = (wanted.to_vec(), Vec::new(), Vec::new());
         for (member, data) in members {
             match read(data, &wanted) {
-                Ok(binary) => {
+                Ok(mut binary) => {
                     wanted.retain(|it| are_kin(it, binary.header.architecture));
-                    binaries.push((Some(member), binary));
+                    binary.member = Some(member);
+                    binaries.push(binary);
                 }
                 Err(error) => failures.push((member, error)),
             }
@@ -175,8 +174,12 @@ impl File {
             install_name.is_some() && *install_name == theirs.header().install_name;
         let is_same_archive = self.name == other.name
             && self.role != Role::Named
-            && mine.binaries.iter().map(|it| &it.0).eq(theirs.binaries.iter().map(|it| &it.0))
-            && mine.binaries[0].0.is_some();
+            && mine
+                .binaries
+                .iter()
+                .map(|it| &it.member)
+                .eq(theirs.binaries.iter().map(|it| &it.member))
+            && mine.is_archive();
         if (is_same_library || self.name == other.name)
             && self.bytes.as_deref() == other.bytes.as_deref()
         {
@@ -192,7 +195,21 @@ impl File {
 impl Slice {
     /// Of an archive, that of its first member.
     pub(crate) fn header(&self) -> &Header {
-        &self.binaries[0].1.header
+        &self.binaries[0].header
+    }
+
+    pub(crate) fn is_archive(&self) -> bool {
+        self.binaries[0].member.is_some()
+    }
+}
+
+impl Likeness {
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Likeness::Copy => "is a copy of",
+            Likeness::SameInstallName => "has the install name of",
+            Likeness::SameMembers => "has the name and the members of",
+        }
     }
 }
 

@@ -1,60 +1,68 @@
 //! What is read from a file.
 
 use objc_model::NonLazy;
+use object::macho::BindDylib;
 use rustc_hash::FxHashMap;
 
 use super::header::Header;
+use super::symbols::Symbols;
 use crate::Name;
 
 /// One thin image or object file. Its lists are in the file's order.
 pub struct Binary {
+    /// Its name in the archive that holds it.
+    pub(crate) member: Option<Name>,
     pub(crate) header: Header,
     /// Those of `__objc_classlist`, then any that only the non-lazy list has.
-    pub(crate) classes: Vec<Class>,
+    pub classes: Vec<Class>,
+    /// The index of each of those, by its address.
+    pub(crate) class_indices: FxHashMap<u64, usize>,
     /// How many are in `__objc_classlist`. The runtime knows the others by no name.
     pub(crate) listed_classes: usize,
     /// Those of `__objc_catlist`, then of `__objc_catlist2`, then any that only the non-lazy list
     /// has.
-    pub(crate) categories: Vec<Category>,
+    pub categories: Vec<Category>,
     /// How many are in `__objc_catlist`.
     pub(crate) listed_categories: usize,
     /// How many are in `__objc_catlist2`. They extend Swift classes that are laid out at run time.
     pub(crate) stub_categories: usize,
-    pub(crate) non_lazy: NonLazy,
+    /// The classes and categories whose `+load` is called.
+    pub non_lazy: NonLazy,
     /// Those that objc4 would not find, each as `SEGMENT,section`.
     pub(super) overlooked_sections: Vec<Name>,
     /// The addresses of its static initializers, in the order that dyld calls them.
-    pub(super) initializers: Vec<u64>,
-    pub(super) initializer_symbols: FxHashMap<u64, Vec<Name>>,
-    /// The symbols of methods, by address. Folded code has several, and a stripped file has none.
-    pub(crate) method_symbols: FxHashMap<u64, Vec<Name>>,
-    /// The addresses of its classes, by the symbols that other files can bind to.
-    pub(crate) class_exports: FxHashMap<Name, u64>,
-    /// The symbols for which a linker would take it from an archive.
-    pub(crate) linkable_symbols: Vec<Name>,
-    /// The symbols that it needs from other files.
-    pub(crate) undefined_symbols: Vec<Name>,
+    pub initializers: Vec<u64>,
+    pub(crate) symbols: Symbols,
 }
 
-pub(crate) struct Class {
-    pub(crate) name: Name,
-    pub(crate) address: u64,
-    pub(crate) superclass: Option<ClassRef>,
+/// objc4's `class_t`, with its metaclass.
+pub struct Class {
+    /// The runtime's name for it.
+    pub name: Name,
+    /// A root class has none.
+    pub superclass: Option<ClassRef>,
     /// As objc4's `isSwiftStable` says.
     pub(crate) is_swift: bool,
-    pub(crate) members: Members,
-    pub(super) ivars: Vec<Name>,
+    /// Its own, and any that a linker has merged in.
+    pub members: Members,
+    /// The names of its instance variables.
+    pub ivars: Vec<Name>,
 }
 
-pub(crate) struct Category {
-    pub(crate) class: ClassRef,
-    pub(crate) name: Name,
-    pub(crate) members: Members,
+/// objc4's `category_t`.
+pub struct Category {
+    /// The class that it extends.
+    pub class: ClassRef,
+    /// Its name, which need not be unique.
+    pub name: Name,
+    /// Its own, and any that a linker has merged in.
+    pub members: Members,
 }
 
-/// A pointer to a class. Two classes may share a name, so the name alone does not say which.
-pub(crate) struct ClassRef {
-    pub(crate) name: Name,
+/// A pointer to a class.
+pub struct ClassRef {
+    /// Two classes may share a name, so this alone does not say which.
+    pub name: Name,
     pub(crate) home: Home,
     /// The pointer is null where the class is missing.
     pub(crate) is_weak: bool,
@@ -65,33 +73,31 @@ pub(crate) struct ClassRef {
 pub(crate) enum Home {
     /// At this address in the same file.
     Here(u64),
-    Imported {
-        symbol: Name,
-        lookup: Lookup,
-    },
+    /// The loader or the linker looks the symbol up, in this library.
+    Imported { symbol: Name, library: BindDylib },
 }
 
-/// Where the loader or the linker looks for a symbol.
-#[derive(Clone, Copy)]
-pub(crate) enum Lookup {
-    /// In this one of [`Header::libraries`].
-    Library(usize),
-    /// In the libraries that the file itself re-exports.
-    Reexports,
-    Anywhere,
+/// The lists of a class or category.
+#[derive(Default)]
+pub struct Members {
+    /// The instance methods, and then the class methods.
+    pub methods: Vec<Method>,
+    /// The names of its properties.
+    pub properties: Vec<Name>,
+    /// The names of its class properties.
+    pub class_properties: Vec<Name>,
+    /// The names of its protocols.
+    pub protocols: Vec<Name>,
 }
 
-pub(crate) struct Members {
-    pub(super) instance_methods: Vec<Method>,
-    pub(super) class_methods: Vec<Method>,
-    pub(super) properties: Vec<Name>,
-    pub(crate) class_properties: Vec<Name>,
-    pub(super) protocols: Vec<Name>,
-}
-
-pub(super) struct Method {
-    pub(super) selector: Name,
-    pub(super) address: u64,
+/// objc4's `method_t`.
+pub struct Method {
+    /// `+` or `-`.
+    pub sign: char,
+    /// Its selector.
+    pub selector: Name,
+    /// Where its code is.
+    pub address: u64,
 }
 
 impl Binary {
@@ -103,10 +109,9 @@ impl Binary {
         ))
     }
 
-    /// The symbols of each static initializer, in the order that dyld calls them. Folded code has
-    /// several, and a stripped file has none.
-    pub fn initializers(&self) -> impl Iterator<Item = &[Name]> {
-        self.initializers.iter().map(|address| &self.initializer_symbols[address][..])
+    /// The symbols of some code. Folded code has several, and a stripped file has none.
+    pub fn symbols_at(&self, address: u64) -> &[Name] {
+        self.symbols.by_address.get(&address).map_or(&[], Vec::as_slice)
     }
 
     /// The install names of the libraries that start before it, in order.
@@ -119,10 +124,19 @@ impl Binary {
 impl Members {
     /// For a category that is never attached, but whose `+load` is called.
     pub(super) fn keep_only_load(&mut self) {
-        self.class_methods.retain(|method| method.selector == "load");
-        self.instance_methods.clear();
-        self.properties.clear();
-        self.class_properties.clear();
-        self.protocols.clear();
+        self.methods.retain(|method| method.is_class_method("load"));
+        *self = Members { methods: std::mem::take(&mut self.methods), ..Members::default() };
+    }
+}
+
+impl Method {
+    pub(crate) fn is_class_method(&self, selector: &str) -> bool {
+        self.sign == '+' && self.selector == selector
+    }
+
+    /// `-[Class selector]`, or `-[Class(Category) selector]`.
+    pub fn name_in(&self, class: &str, category: Option<&str>) -> String {
+        let category = category.map(|name| format!("({name})")).unwrap_or_default();
+        format!("{}[{class}{category} {}]", self.sign, self.selector)
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct Header {
 }
 
 /// A load command for a library.
+#[derive(Clone)]
 pub(crate) struct Library {
     pub(crate) install_name: Name,
     pub(crate) is_upward: bool,

@@ -5,7 +5,7 @@ use objc_model::NonLazy;
 use object::macho;
 use rustc_hash::FxHashMap;
 
-use super::binary::{Binary, Category, Class, ClassRef, Home, Lookup, Members, Method};
+use super::binary::{Binary, Category, Class, ClassRef, Home, Members, Method};
 use super::header::Header;
 use super::initializers;
 use super::memory::{Memory, Pointer};
@@ -96,6 +96,7 @@ pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binar
         classes: positions(&reader.section("__objc_nlclslist")?, &mut classes),
         categories: positions(&reader.section("__objc_nlcatlist")?, &mut categories),
     };
+    let class_indices = classes.iter().copied().zip(0..).collect();
     let classes = classes.iter().map(|&it| reader.class(it)).collect::<Result<_>>()?;
     let mut categories: Vec<Category> =
         categories.iter().map(|&it| reader.category(it)).collect::<Result<_>>()?;
@@ -103,22 +104,19 @@ pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binar
     on_stubs.iter_mut().for_each(|it| it.class.is_surely_swift = true);
     categories[attached..].iter_mut().for_each(|it| it.members.keep_only_load());
 
-    let initializers = initializers::read(file, memory, &symbols)?;
     Ok(Binary {
+        member: None,
         header,
         classes,
+        class_indices,
         listed_classes,
         categories,
         listed_categories,
         stub_categories,
         non_lazy,
         overlooked_sections: sections.overlooked,
-        initializer_symbols: symbols::at(&initializers, file, memory)?,
-        initializers,
-        method_symbols: symbols.methods,
-        class_exports: symbols.exports.into_iter().filter(|it| symbols::is_class(&it.0)).collect(),
-        linkable_symbols: symbols.linkable,
-        undefined_symbols: symbols.undefined,
+        initializers: initializers::read(file, memory, &symbols)?,
+        symbols,
     })
 }
 
@@ -188,12 +186,10 @@ impl Reader<'_> {
                     == 0);
         Ok(Class {
             name,
-            address: class,
             superclass,
             is_swift,
             members: Members {
-                instance_methods: self.methods(data + class_ro_t::METHODS)?,
-                class_methods: self.methods(meta + class_ro_t::METHODS)?,
+                methods: self.methods(data + class_ro_t::METHODS, meta + class_ro_t::METHODS)?,
                 properties: self.properties(data + class_ro_t::PROPERTIES)?,
                 class_properties: self.properties(meta + class_ro_t::PROPERTIES)?,
                 protocols: self.protocols(data + class_ro_t::PROTOCOLS)?,
@@ -209,8 +205,10 @@ impl Reader<'_> {
                 .context("a category has no class")?,
             name: self.memory.name(category + category_t::NAME)?,
             members: Members {
-                instance_methods: self.methods(category + category_t::INSTANCE_METHODS)?,
-                class_methods: self.methods(category + category_t::CLASS_METHODS)?,
+                methods: self.methods(
+                    category + category_t::INSTANCE_METHODS,
+                    category + category_t::CLASS_METHODS,
+                )?,
                 properties: self.properties(category + category_t::PROPERTIES)?,
                 class_properties: if self.has_category_class_properties {
                     self.properties(category + category_t::CLASS_PROPERTIES)?
@@ -228,16 +226,11 @@ impl Reader<'_> {
             self.memory.spend(symbol)?;
             let (symbol, is_own) = (text(symbol), library == macho::BIND_SPECIAL_DYLIB_SELF);
             if !(is_own && self.symbols.exports.contains_key(&symbol)) {
-                let lookup = match library.index() {
-                    Some(ordinal) => Lookup::Library(ordinal as usize - 1),
-                    None if is_own => Lookup::Reexports,
-                    None => Lookup::Anywhere,
-                };
                 return Ok(Some(ClassRef {
                     name: symbols::class_name(&symbol),
                     is_weak,
                     is_surely_swift: symbols::is_swift_class(&symbol),
-                    home: Home::Imported { symbol, lookup },
+                    home: Home::Imported { symbol, library },
                 }));
             }
         }
@@ -267,7 +260,13 @@ impl Reader<'_> {
         Ok(by_symbol.unwrap_or_else(|| format!("SwiftClassAt{class:#x}").into()))
     }
 
-    fn methods(&self, field: u64) -> Result<Vec<Method>> {
+    fn methods(&self, instance_field: u64, class_field: u64) -> Result<Vec<Method>> {
+        let mut methods = self.method_list(instance_field, '-')?;
+        methods.extend(self.method_list(class_field, '+')?);
+        Ok(methods)
+    }
+
+    fn method_list(&self, field: u64, sign: char) -> Result<Vec<Method>> {
         let memory = self.memory;
         self.list(field, |method, flags| {
             let (name, address) = if flags & list_t::RELATIVE_METHODS != 0 {
@@ -276,7 +275,7 @@ impl Reader<'_> {
                 (method, memory.pointer(method + METHOD_IMP)?.address())
             };
             // The code may be in another file.
-            Ok(Method { selector: memory.name(name)?, address: address.unwrap_or_default() })
+            Ok(Method { sign, selector: memory.name(name)?, address: address.unwrap_or_default() })
         })
     }
 

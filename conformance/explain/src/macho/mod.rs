@@ -7,7 +7,6 @@ mod binary;
 pub(crate) mod container;
 mod fixups;
 mod header;
-mod image;
 mod initializers;
 mod memory;
 mod metadata;
@@ -19,11 +18,10 @@ mod tests;
 
 use anyhow::{Context, Result};
 
-pub use self::binary::Binary;
-pub(crate) use self::binary::{ClassRef, Home, Lookup};
+pub(crate) use self::binary::Home;
+pub use self::binary::{Binary, Category, Class, ClassRef, Members, Method};
 pub use self::container::ARCHITECTURES;
 pub(crate) use self::header::{Header, Kind, Library};
-pub use self::image::Entry;
 pub use self::raw::Corrupt;
 
 impl Binary {

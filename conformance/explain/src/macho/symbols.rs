@@ -14,15 +14,19 @@ const OBJC_CLASS: &str = "_OBJC_CLASS_$_";
 const UNREFERENCED_PREFIXES: [&str; 3] = ["l", "L", "_llvm."];
 
 #[derive(Default)]
-pub(super) struct Symbols {
-    pub(super) methods: FxHashMap<u64, Vec<Name>>,
+pub(crate) struct Symbols {
+    /// Those of the symbol table, without the assembler's own labels.
+    pub(super) by_address: FxHashMap<u64, Vec<Name>>,
+    /// Stripping removes the symbols of methods.
+    pub(crate) has_methods: bool,
     /// What other files can bind to. Stripping leaves these.
     pub(super) exports: FxHashMap<Name, u64>,
     /// By address, for the classes that hold no name of their own.
     pub(super) class_names: FxHashMap<u64, Name>,
     /// Those for which a linker would take the file from an archive.
-    pub(super) linkable: Vec<Name>,
-    pub(super) undefined: Vec<Name>,
+    pub(crate) linkable: Vec<Name>,
+    /// Those that it needs from other files.
+    pub(crate) undefined: Vec<Name>,
 }
 
 impl Symbols {
@@ -36,8 +40,11 @@ impl Symbols {
             memory.spend(symbol.name_bytes()?)?;
             let (name, address) = (text(symbol.name_bytes()?), symbol.address());
             symbols.name_class(&name, address);
+            if !name.starts_with("ltmp") {
+                symbols.by_address.entry(address).or_default().push(name.clone());
+            }
             if name.starts_with("+[") || name.starts_with("-[") {
-                symbols.methods.entry(address).or_default().push(name);
+                symbols.has_methods = true;
             } else if symbol.is_global() {
                 let is_unreferenced = UNREFERENCED_PREFIXES.iter().any(|it| name.starts_with(it));
                 symbols
@@ -58,6 +65,11 @@ impl Symbols {
             }
         }
         Ok(symbols)
+    }
+
+    /// The symbols by which other files can bind to its classes, with their addresses.
+    pub(crate) fn class_exports(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.exports.iter().map(|(it, &address)| (it.as_str(), address)).filter(|it| is_class(it.0))
     }
 
     /// A Swift class may have both kinds of symbol, and only Objective-C's is sure of its name.
@@ -82,25 +94,7 @@ impl Symbols {
     }
 }
 
-/// The symbols at each of these addresses, without the assembler's own labels.
-pub(super) fn at(
-    addresses: &[u64],
-    file: &File,
-    memory: &Memory,
-) -> Result<FxHashMap<u64, Vec<Name>>> {
-    let mut found: FxHashMap<u64, Vec<Name>> =
-        addresses.iter().map(|&it| (it, Vec::new())).collect();
-    for symbol in file.symbols().filter(|symbol| symbol.section_index().is_some()) {
-        if let Some(names) = found.get_mut(&symbol.address()) {
-            let name = symbol.name_bytes()?;
-            memory.spend(name)?;
-            names.extend((!name.starts_with(b"ltmp")).then(|| text(name)));
-        }
-    }
-    Ok(found)
-}
-
-pub(super) fn is_class(symbol: &str) -> bool {
+fn is_class(symbol: &str) -> bool {
     symbol.starts_with(OBJC_CLASS) || swift_class(symbol).is_some()
 }
 

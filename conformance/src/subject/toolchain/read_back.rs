@@ -4,9 +4,8 @@
 use std::fs;
 use std::path::Path;
 
-use itertools::chain;
-use objc_conform_explain::macho::{Binary, Corrupt};
-use objc_model::{Image, Imp, Members};
+use objc_conform_explain::macho::{self, Binary, Corrupt};
+use objc_model::{Category, ClassDef, Image, Imp, Members};
 use rustc_hash::FxHashMap;
 
 use crate::emit::images::ImageFiles;
@@ -55,9 +54,12 @@ pub(super) fn run(
     for (id, binary) in binaries.iter().enumerate() {
         let links = binary.links().filter_map(|it| ids.get(it).copied()).collect();
         // The support library's own constructor is no unit's.
-        let initializers = binary.initializers().filter(|_| id != files.support());
-        let constructors = initializers.map(|it| by_symbol(&originals.constructors, it));
-        let constructors = constructors.collect::<Option<_>>().ok_or_else(stripped)?;
+        let initializers = binary.initializers.iter().filter(|_| id != files.support());
+        let constructors = initializers.map(|&address| {
+            by_symbol(&originals.constructors, binary, address)
+                .ok_or_else(|| stripped("a constructor"))
+        });
+        let constructors = constructors.collect::<Result<_, _>>()?;
         linked.push(LinkedImage { image: originals.image(binary)?, links, constructors });
     }
 
@@ -91,42 +93,61 @@ impl Originals {
 
     /// The file's lists, with the scenario's names and methods in them.
     fn image<'a>(&'a self, binary: &'a Binary) -> Result<Image<'a>, SubjectError> {
-        let mut is_stripped = false;
-        let mut image = binary.image(|entry| {
-            // Only getters can be folded together, and those all do the same.
-            let imp = by_symbol(&self.imps, entry.symbols);
-            is_stripped |= imp.is_none();
-            Imp(imp.map_or(0, ImpId::index))
-        });
-        let class = |name: &mut &'a str| *name = self.classes.get(*name).map_or(name, Name::as_str);
-        let member =
-            |name: &mut &'a str| *name = self.members.get(*name).map_or(name, Name::as_str);
-        let members = |it: &mut Members<'a>| {
-            let methods = it.instance_methods.iter_mut().chain(&mut it.class_methods);
-            let names = chain!(&mut it.properties, &mut it.class_properties, &mut it.protocols);
-            methods.map(|(selector, _)| selector).chain(names).for_each(member);
-        };
-        for it in &mut image.classes {
-            it.superclass.iter_mut().chain([&mut it.name]).for_each(class);
+        let mut image = Image { non_lazy: Some(binary.non_lazy.clone()), ..Image::default() };
+        for class in &binary.classes {
             // The root's `isa` is no member of the scenario's.
-            it.ivars.retain(|&ivar| ivar != "isa");
-            it.ivars.iter_mut().for_each(member);
-            members(&mut it.members);
+            let ivars = class.ivars.iter().filter(|&ivar| ivar != "isa");
+            image.classes.push(ClassDef {
+                name: original(&self.classes, &class.name),
+                superclass: class.superclass.as_ref().map(|it| original(&self.classes, &it.name)),
+                ivars: ivars.map(|it| original(&self.members, it)).collect(),
+                members: self.members(binary, &class.members, &class.name, None)?,
+                ..ClassDef::default()
+            });
         }
-        for it in &mut image.categories {
-            class(&mut it.class);
-            members(&mut it.members);
+        for macho::Category { class, name, members } in &binary.categories {
+            let members = self.members(binary, members, &class.name, Some(name))?;
+            let class = original(&self.classes, &class.name);
+            image.categories.push(Category { class, name, members });
         }
-        if is_stripped { Err(stripped()) } else { Ok(image) }
+        Ok(image)
+    }
+
+    fn members<'a>(
+        &'a self,
+        binary: &Binary,
+        read: &'a macho::Members,
+        class: &str,
+        category: Option<&str>,
+    ) -> Result<Members<'a>, SubjectError> {
+        let names = |all: &'a [Name]| all.iter().map(|it| original(&self.members, it)).collect();
+        let methods = |sign| {
+            let methods = read.methods.iter().filter(|it| it.sign == sign).map(|method| {
+                // Only getters can be folded together, and those all do the same.
+                let imp = by_symbol(&self.imps, binary, method.address)
+                    .ok_or_else(|| stripped(&method.name_in(class, category)))?;
+                Ok((original(&self.members, &method.selector), Imp(imp.index())))
+            });
+            methods.collect::<Result<_, SubjectError>>()
+        };
+        Ok(Members {
+            instance_methods: methods('-')?,
+            class_methods: methods('+')?,
+            properties: names(&read.properties),
+            class_properties: names(&read.class_properties),
+            protocols: names(&read.protocols),
+        })
     }
 }
 
-fn by_symbol<Id: Copy>(known: &FxHashMap<String, Id>, symbols: &[Name]) -> Option<Id> {
-    symbols.iter().find_map(|symbol| known.get(symbol.as_str()).copied())
+fn original<'a>(originals: &'a FxHashMap<String, Name>, emitted: &'a str) -> &'a str {
+    originals.get(emitted).map_or(emitted, Name::as_str)
 }
 
-fn stripped() -> SubjectError {
-    SubjectError::Build(
-        "a method or a constructor has no symbol; the linker must not strip them".into(),
-    )
+fn by_symbol<Id: Copy>(known: &FxHashMap<String, Id>, binary: &Binary, address: u64) -> Option<Id> {
+    binary.symbols_at(address).iter().find_map(|symbol| known.get(symbol.as_str()).copied())
+}
+
+fn stripped(what: &str) -> SubjectError {
+    SubjectError::Build(format!("{what} has no symbol; the linker must not strip it"))
 }

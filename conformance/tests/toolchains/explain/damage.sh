@@ -31,6 +31,8 @@ case $how in
     foreign-image-info) move __objc_imageinfo __FOO ;;
     no-image-info) overwrite __objc_imageinfo 2 X ;;
     two-category-lists) overwrite __objc_classlist 0 '__objc_catlist\0\0' ;;
+    no-method-symbol) overwrite '\+\[\w+\(\w+\) load\]' 0 X ;;
+    no-constructor-symbol) overwrite _constructor_ 1 X ;;
     no-rebases) overwrite "$DYLD_INFO" 12 '\0\0\0\0' ;;
     no-binds) overwrite "$DYLD_INFO" 20 '\0\0\0\0' ;;
     # The command becomes LC_SOURCE_VERSION, which is as long.

@@ -4,11 +4,13 @@ use rstest::rstest;
 
 use crate::common::{Output, Sandbox};
 
-fn check(damage: &str, flags: &str) -> Output {
+const LOADS: &str = "bundled:faults/class-and-category-load";
+
+fn check(scenario: &str, damage: &str, flags: &str) -> Output {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/toolchains/explain/damage.sh");
     Sandbox::new().run(&format!(
         "objc-conform check --on lld --ld \"sh '{script}' {damage}\" --ldflags {flags} \
-            bundled:faults/class-and-category-load --shrink-runs 0 --json"
+            {scenario} --shrink-runs 0 --json"
     ))
 }
 
@@ -23,11 +25,23 @@ fn check(damage: &str, flags: &str) -> Output {
 #[case("no-chains", "-fixup_chains", "has no fixup")]
 #[ignore = "needs clang and lld"]
 fn damage_is_a_verdict(#[case] damage: &str, #[case] flags: &str, #[case] fault: &str) {
-    assert_eq!(check(damage, flags).exits(1).prints(fault).broken(), ["runs-to-completion"]);
+    assert_eq!(check(LOADS, damage, flags).exits(1).prints(fault).broken(), ["runs-to-completion"]);
 }
 
 #[rstest]
 #[ignore = "needs clang and lld"]
 fn any_data_segment_will_do(#[values("-fixup_chains", "-no_fixup_chains")] flags: &str) {
-    check("other-data-segment", flags).exits(0);
+    check(LOADS, "other-data-segment", flags).exits(0);
+}
+
+#[rstest]
+#[case(LOADS, "no-method-symbol", "+[A(X) load] has no symbol")]
+#[case(
+    "bundled:extensions/recorded/constructor-01",
+    "no-constructor-symbol",
+    "a constructor has no symbol"
+)]
+#[ignore = "needs clang and lld"]
+fn what_is_stripped_is_named(#[case] scenario: &str, #[case] damage: &str, #[case] error: &str) {
+    check(scenario, damage, "-fixup_chains").exits(2).says(error);
 }
