@@ -50,7 +50,7 @@ pub(crate) fn gather<'a>(
         let title = if name_counts[&file.name] > 1 { &file.shown } else { &file.name };
         for (binary, number) in slice.binaries.iter().zip(&mut numbers) {
             let title = binary.member.as_ref().map_or(title.clone(), |it| format!("{title}({it})"));
-            notes.extend(binary.overlooked_sections().map(|why| format!("{title}: {why}.")));
+            notes.extend(binary.overlooked_sections.iter().map(|why| format!("{title}: {why}.")));
             let keys = classes::keys(binary, number);
             parts.entry(id).or_default().push(Part { title, file: id, binary, keys });
         }

@@ -1,4 +1,4 @@
-//! Swift's names for its classes, in place of the runtime's.
+//! A Swift class's three names: its symbol, the runtime's name for it, and Swift's own.
 
 use itertools::Itertools;
 
@@ -10,6 +10,21 @@ pub fn demangled(text: &str) -> String {
         class_path(word).map_or(piece.into(), |path| path + &piece[word.len()..])
     });
     pieces.collect()
+}
+
+/// The `3Kit4Base` of `_$s3Kit4BaseCN`, which is a class, or of `_$s3Kit4BaseCMs`, its stub.
+pub(crate) fn mangled_class(symbol: &str) -> Option<&str> {
+    let mangled = symbol.strip_prefix("_$s")?;
+    mangled.strip_suffix("CN").or_else(|| mangled.strip_suffix("CMs"))
+}
+
+/// The runtime spells a class as its symbol does only if that is just a module and a name.
+pub(crate) fn runtime_name(symbol: &str) -> Option<String> {
+    let mangled = mangled_class(symbol)?;
+    let mut rest = mangled;
+    identifier(&mut rest)?;
+    identifier(&mut rest)?;
+    rest.is_empty().then(|| format!("_TtC{mangled}"))
 }
 
 /// After `_Tt`, a letter stands for the class and for each class, struct or enum around it. The
@@ -30,12 +45,12 @@ fn class_path(word: &str) -> Option<String> {
     rest.is_empty().then(|| path.iter().join("."))
 }
 
-/// Takes a length, and that many bytes.
+/// Takes a length, and that many bytes. A zero begins a compressed word, and no length.
 fn identifier<'a>(text: &mut &'a str) -> Option<&'a str> {
     let (length, rest) = text.split_at(text.find(|it: char| !it.is_ascii_digit())?);
     let (identifier, rest) = rest.split_at_checked(length.parse().ok()?)?;
     *text = rest;
-    Some(identifier)
+    (!length.starts_with('0')).then_some(identifier)
 }
 
 #[cfg(test)]

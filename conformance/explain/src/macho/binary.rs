@@ -28,8 +28,8 @@ pub struct Binary {
     pub(crate) stub_categories: usize,
     /// The classes and categories whose `+load` is called.
     pub non_lazy: NonLazy,
-    /// Those that objc4 would not find, each as `SEGMENT,section`.
-    pub(super) overlooked_sections: Vec<Name>,
+    /// Says which of its Objective-C sections objc4 would not find, if there are any.
+    pub overlooked_sections: Option<String>,
     /// The addresses of its static initializers, in the order that dyld calls them.
     pub initializers: Vec<u64>,
     pub(crate) symbols: Symbols,
@@ -101,14 +101,6 @@ pub struct Method {
 }
 
 impl Binary {
-    /// Says which of its Objective-C sections objc4 would not find, if there are any.
-    pub fn overlooked_sections(&self) -> Option<String> {
-        let sections = Some(&self.overlooked_sections).filter(|it| !it.is_empty())?.join(" ");
-        Some(format!(
-            "objc4 reads only one section of each name, in a __DATA segment of an image that has __objc_imageinfo, so it overlooks {sections}"
-        ))
-    }
-
     /// The symbols of some code. Folded code has several, and a stripped file has none.
     pub fn symbols_at(&self, address: u64) -> &[Name] {
         self.symbols.by_address.get(&address).map_or(&[], Vec::as_slice)

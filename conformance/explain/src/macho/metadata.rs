@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use objc_model::NonLazy;
-use object::macho;
+use object::{ObjectSection, macho};
 use rustc_hash::FxHashMap;
 
 use super::binary::{Binary, Category, Class, ClassRef, Home, Members, Method};
@@ -10,7 +10,7 @@ use super::header::Header;
 use super::initializers;
 use super::memory::{Memory, Pointer};
 use super::raw::{File, text};
-use super::sections::{IMAGE_INFO, Sections};
+use super::sections::{self, IMAGE_INFO, Section};
 use super::symbols::{self, Symbols};
 use crate::Name;
 
@@ -71,7 +71,7 @@ const POINTER: u64 = 8;
 const ADDRESS_LIMIT: u64 = 1 << 62;
 
 struct Reader<'a> {
-    sections: &'a Sections,
+    sections: &'a [Section<'a>],
     memory: &'a Memory<'a>,
     symbols: &'a Symbols,
     /// An older compiler's `category_t` ends before this field.
@@ -80,7 +80,7 @@ struct Reader<'a> {
 
 pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binary> {
     let symbols = Symbols::read(file, memory)?;
-    let sections = Sections::locate(file);
+    let (sections, overlooked_sections) = sections::locate(file);
     let has_category_class_properties =
         image_flags(&sections, memory)? & objc_image_info::HAS_CATEGORY_CLASS_PROPERTIES != 0;
     let reader =
@@ -114,15 +114,15 @@ pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binar
         listed_categories,
         stub_categories,
         non_lazy,
-        overlooked_sections: sections.overlooked,
+        overlooked_sections,
         initializers: initializers::read(file, memory, &symbols)?,
         symbols,
     })
 }
 
-fn image_flags(sections: &Sections, memory: &Memory) -> Result<u32> {
-    match sections.named(IMAGE_INFO).next() {
-        Some((info, _)) => memory.u32(checked(info)? + objc_image_info::FLAGS),
+fn image_flags(sections: &[Section], memory: &Memory) -> Result<u32> {
+    match sections.iter().find(|it| it.name() == Ok(IMAGE_INFO)) {
+        Some(info) => memory.u32(checked(info.address())? + objc_image_info::FLAGS),
         None => Ok(0),
     }
 }
@@ -144,8 +144,8 @@ impl Reader<'_> {
     /// What the pointers in the sections of this name lead to.
     fn section(&self, name: &str) -> Result<Vec<u64>> {
         let mut targets = Vec::new();
-        for (address, size) in self.sections.named(name) {
-            let (first, count) = (checked(address)?, size / POINTER);
+        for section in self.sections.iter().filter(|it| it.name() == Ok(name)) {
+            let (first, count) = (checked(section.address())?, section.size() / POINTER);
             targets.extend(self.each(first, count, POINTER, |entry| self.optional(entry))?);
         }
         Ok(targets.into_iter().flatten().collect())
@@ -320,8 +320,6 @@ impl Reader<'_> {
 }
 
 fn checked(address: u64) -> Result<u64> {
-    if address >= ADDRESS_LIMIT {
-        bail!("{address:#x} is outside it");
-    }
+    ensure!(address < ADDRESS_LIMIT, "{address:#x} is outside it");
     Ok(address)
 }

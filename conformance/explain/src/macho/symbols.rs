@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::{Memory, Pointer};
 use super::raw::{File, text};
-use crate::Name;
+use crate::{Name, swift};
 
 const OBJC_CLASS: &str = "_OBJC_CLASS_$_";
 
@@ -95,33 +95,16 @@ impl Symbols {
 }
 
 fn is_class(symbol: &str) -> bool {
-    symbol.starts_with(OBJC_CLASS) || swift_class(symbol).is_some()
+    symbol.starts_with(OBJC_CLASS) || swift::mangled_class(symbol).is_some()
 }
 
 /// Whether the symbol is surely that of a Swift class. One that has an `@objc` name is not known so.
 pub(super) fn is_swift_class(symbol: &str) -> bool {
-    swift_class(symbol).is_some() || class_name(symbol).starts_with("_Tt")
+    swift::mangled_class(symbol).is_some() || class_name(symbol).starts_with("_Tt")
 }
 
 /// The runtime's name for a class, as far as its symbol shows it.
 pub(super) fn class_name(symbol: &str) -> Name {
-    match swift_class(symbol).filter(|path| is_module_and_name(path)) {
-        Some(path) => format!("_TtC{path}").into(),
-        None => symbol.strip_prefix(OBJC_CLASS).unwrap_or(symbol).into(),
-    }
-}
-
-/// The `3Kit4Base` of `_$s3Kit4BaseCN`, which is a class, or of `_$s3Kit4BaseCMs`, its stub.
-fn swift_class(symbol: &str) -> Option<&str> {
-    let mangled = symbol.strip_prefix("_$s")?;
-    mangled.strip_suffix("CN").or_else(|| mangled.strip_suffix("CMs"))
-}
-
-/// Whether it is just two words, each after its length. The runtime's name spells only those alike.
-fn is_module_and_name(path: &str) -> bool {
-    fn after_word(text: &str) -> Option<&str> {
-        let (length, rest) = text.split_at(text.find(|it: char| !it.is_ascii_digit())?);
-        rest.get(length.parse().ok()?..).filter(|_| !length.starts_with('0'))
-    }
-    after_word(path).and_then(after_word) == Some("")
+    let plain = || symbol.strip_prefix(OBJC_CLASS).unwrap_or(symbol).into();
+    swift::runtime_name(symbol).map_or_else(plain, Into::into)
 }

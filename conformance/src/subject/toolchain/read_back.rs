@@ -35,10 +35,8 @@ pub(super) fn run(
         // A real loader or runtime would fail on it, which is a verdict on the linker.
         let failed = |why| Ok(Run::new(Trace::default(), Ending::Failed(format!("{name}: {why}"))));
         match fs::read(folder.join(name)).map_err(Into::into).and_then(|it| Binary::read(&it)) {
-            Ok(binary) => match binary.overlooked_sections() {
-                Some(why) => return failed(why),
-                None => binaries.push(binary),
-            },
+            Ok(Binary { overlooked_sections: Some(why), .. }) => return failed(why),
+            Ok(binary) => binaries.push(binary),
             Err(error) if error.is::<Corrupt>() => return failed(format!("{error:#}")),
             Err(error) => {
                 let why = format!("cannot read what the linker wrote: {name}: {error:#}");
