@@ -123,19 +123,17 @@ impl Linker<'_> {
     /// the image's own search paths, and then for those of the images that led to it.
     fn load(&mut self, root: usize) {
         let of_program = self.plan.program.map(|it| self.run_paths(it)).unwrap_or_default();
-        let (mut unvisited, mut unexpanded) =
-            (vec![(root, of_program)], FxHashSet::from_iter([root]));
+        let mut unvisited = vec![(root, of_program)];
         while let Some((id, outer)) = unvisited.pop() {
-            if !unexpanded.remove(&id) {
+            if !self.plan.files[&id].libraries.is_empty() {
                 continue;
             }
             let run_paths = self.run_paths(id).into_iter().chain(outer).unique().collect_vec();
             let mut libraries = Vec::new();
             for library in self.header(id).libraries.clone() {
                 let found = self.find(&library, id, &run_paths);
-                if let Some(new) = found.filter(|it| !self.plan.files.contains_key(it)) {
-                    self.plan.files.insert(new, Usage::default());
-                    unexpanded.insert(new);
+                if let Some(found) = found {
+                    self.plan.files.entry(found).or_default();
                 }
                 libraries.push((library, found));
             }

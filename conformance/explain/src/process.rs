@@ -1,6 +1,7 @@
 //! Arranging binaries as the images of one process, as the dynamic loader would.
 
 use std::collections::BTreeMap;
+use std::iter::from_fn;
 
 use itertools::Itertools;
 use objc_conform_loader::{Link, Loader};
@@ -18,9 +19,8 @@ pub(crate) struct Process<'a> {
     /// The images that load, in the order of the loader's list.
     listed: Vec<usize>,
     pub(crate) attach_order: Vec<usize>,
-    pub(crate) start_order: Vec<usize>,
-    /// How many of those start before `main`. With no executable, all are taken to.
-    pub(crate) started_at_launch: usize,
+    /// Each with whether it starts after `main`. With no executable, none is taken to.
+    pub(crate) start_order: Vec<(usize, bool)>,
 }
 
 impl<'a> Process<'a> {
@@ -35,7 +35,6 @@ impl<'a> Process<'a> {
             listed: Vec::new(),
             attach_order: Vec::new(),
             start_order: Vec::new(),
-            started_at_launch: usize::MAX,
         };
         process.join_objects(&mut report.guesses);
         let loader = process.open(files.len(), &mut report.guesses);
@@ -104,10 +103,8 @@ impl<'a> Process<'a> {
             self.listed.extend(batch.iter().rev());
             self.attach_order.extend(batch);
             let mut walk = loader.start(image);
-            self.start_order.extend(std::iter::from_fn(|| loader.next(&mut walk)));
-            if is_program(image) {
-                self.started_at_launch = self.start_order.len();
-            }
+            let after_launch = self.plan.program.is_some() && !is_program(image);
+            self.start_order.extend(from_fn(|| Some((loader.next(&mut walk)?, after_launch))));
         }
         if opened.len() > 1 {
             let order = opened.join(", ");

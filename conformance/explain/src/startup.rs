@@ -41,8 +41,7 @@ pub(crate) fn list(classes: &Classes, mapped: &mut Mapped, report: &mut ProcessR
     let on_swift = classes.categories().filter(|(it, _)| it.class.is_surely_swift);
     swift.extend(on_swift.map(|(it, part)| classes.key(&it.class, part)));
 
-    for (position, &image) in process.start_order.iter().enumerate() {
-        let after_launch = position >= process.started_at_launch;
+    for &(image, after_launch) in &process.start_order {
         let mut add = |kind, name, file, weak_class| {
             report.startup.push(Call { kind, name, file, after_launch, weak_class, image });
         };

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use memmap2::Mmap;
 
 use super::search::{Found, PROGRAMS, Role};
 use super::{Inputs, Target, disk};
 use crate::explanation::Unreadable;
-use crate::macho::container::{self, ARCHITECTURES, Contents, OtherArchitecture, are_kin};
+use crate::macho::container::{self, ARCHITECTURES, OtherArchitecture, are_kin};
 use crate::macho::{Binary, Header, Kind};
 
 pub(crate) struct File {
@@ -120,27 +120,21 @@ impl File {
             ensure!(wanted.contains(&architecture), container::no_slice(wanted, &[architecture]));
             Ok(binary)
         };
-        let members = match container::open(bytes, wanted)? {
-            Contents::Thin(data) => {
-                return Ok(Slice { binaries: vec![read(data, wanted)?] });
-            }
-            Contents::Archive(members) => members,
-        };
-        let (mut wanted, mut binaries, mut failures) = (wanted.to_vec(), Vec::new(), Vec::new());
-        for (member, data) in members {
-            match read(data, &wanted) {
-                Ok(mut binary) => {
-                    wanted.retain(|it| are_kin(it, binary.header.architecture));
-                    binary.member = Some(member);
+        let (mut allowed, mut binaries, mut failures) = (wanted.to_vec(), Vec::new(), Vec::new());
+        for (member, data) in container::open(bytes, wanted)? {
+            match (read(data, &allowed), member) {
+                (Ok(mut binary), member) => {
+                    allowed.retain(|it| are_kin(it, binary.header.architecture));
+                    binary.member = member;
                     binaries.push(binary);
                 }
-                Err(error) => failures.push((member, error)),
+                (Err(error), Some(member)) => failures.push((member, error)),
+                (Err(error), None) => return Err(error),
             }
         }
         if binaries.is_empty() {
-            let Some((member, error)) = failures.into_iter().next() else {
-                bail!("the archive holds no Mach-O file");
-            };
+            let first = failures.into_iter().next();
+            let (member, error) = first.context("the archive holds no Mach-O file")?;
             bail!(error.context(format!("no member can be read; the first is {member}")));
         }
         gaps.extend(failures.iter().map(|(member, error)| {

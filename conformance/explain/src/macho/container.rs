@@ -22,14 +22,9 @@ const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 #[error("{0}")]
 pub(crate) struct OtherArchitecture(pub(super) String);
 
-pub(crate) enum Contents<'a> {
-    Thin(&'a [u8]),
-    /// Each member's name and bytes.
-    Archive(Vec<(Name, &'a [u8])>),
-}
-
-/// Of a fat file, takes the first of the `wanted` architectures that it has.
-pub(crate) fn open<'a>(data: &'a [u8], wanted: &[&str]) -> Result<Contents<'a>> {
+/// The bytes of each thin file, with its name if it is a member of an archive. Of a fat file, takes
+/// the first of the `wanted` architectures that it has.
+pub(crate) fn open<'a>(data: &'a [u8], wanted: &[&str]) -> Result<Vec<(Option<Name>, &'a [u8])>> {
     let slice = match FileKind::parse(data) {
         Ok(FileKind::MachOFat32) => slice::<macho::FatArch32>(data, wanted)?,
         Ok(FileKind::MachOFat64) => slice::<macho::FatArch64>(data, wanted)?,
@@ -40,15 +35,15 @@ pub(crate) fn open<'a>(data: &'a [u8], wanted: &[&str]) -> Result<Contents<'a>> 
         "it is a thin archive, which only names its members; give those instead"
     );
     if !slice.starts_with(&object::archive::MAGIC) {
-        return Ok(Contents::Thin(slice));
+        return Ok(vec![(None, slice)]);
     }
     let members = ArchiveFile::parse(slice).and_then(|archive| {
         archive
             .members()
-            .map(|member| member.and_then(|it| Ok((text(it.name()), it.data(slice)?))))
+            .map(|it| it.and_then(|it| Ok((Some(text(it.name())), it.data(slice)?))))
             .collect()
     });
-    Ok(Contents::Archive(members.context("the archive is truncated or corrupt")?))
+    members.context("the archive is truncated or corrupt")
 }
 
 /// The architecture of each slice of a fat file, where it is one of [`ARCHITECTURES`].
