@@ -33,6 +33,8 @@ pub(super) struct Zips {
     unpacked: Vec<Unpacked>,
     /// Why each of these members was left empty.
     damaged: FxHashMap<PathBuf, String>,
+    /// What the latest outermost one holds, with those inside it. They are unpacked depth first.
+    bytes: u64,
 }
 
 struct Unpacked {
@@ -41,8 +43,6 @@ struct Unpacked {
     folder: PathBuf,
     /// How many zip files it is in, itself included.
     depth: usize,
-    /// What it and the zip files inside it hold, if it is in no other.
-    bytes: u64,
 }
 
 pub(super) fn is_zip(path: &Path) -> bool {
@@ -66,20 +66,18 @@ impl Zips {
         let (shown, depth) =
             (self.shown(path).into(), self.around(path).map_or(1, |it| it.depth + 1));
         ensure!(depth <= MOST_NESTED, "it is inside {MOST_NESTED} other zip files; unpack them");
-        // Zip files are unpacked depth first, so the last one that is in no other holds this one.
-        let outermost = self.unpacked.iter_mut().rfind(|it| it.depth == 1).filter(|_| depth > 1);
-        let total = bytes.saturating_add(outermost.as_ref().map_or(0, |it| it.bytes));
+        let total = bytes.saturating_add(if depth > 1 { self.bytes } else { 0 });
         ensure!(
             total <= MOST_UNPACKED_BYTES,
             "unpacked, it passes the limit of 4 GiB; unpack it yourself, and give the folder"
         );
-        outermost.into_iter().for_each(|it| it.bytes = total);
+        self.bytes = total;
 
         let scratch =
             self.scratch.as_ref().context("there is no temporary folder to unpack it in")?;
         let folder = scratch.join(self.unpacked.len().to_string());
         fs::create_dir(&folder)?;
-        self.unpacked.push(Unpacked { shown, folder: folder.clone(), depth, bytes });
+        self.unpacked.push(Unpacked { shown, folder: folder.clone(), depth });
         let mut links = Vec::new();
         for (index, name) in members {
             // One level at a time, so that a scratch folder which has been removed stays so.

@@ -195,3 +195,14 @@ fn an_apps_libraries_are_read_in_its_architecture() {
     assert_eq!(each(&explanation["files"], "architecture"), json!(["x86_64", "x86_64"]));
     assert_eq!(explanation["load_order"], json!(["+[A load]"]));
 }
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn the_apps_of_several_zip_files_keep_their_order() {
+    let sandbox = build("class A NSObject; dylib My.app/Kit A.o; mkdir given");
+    let zips = [1, 2, 3, 4, 5].map(|it| format!("given/{it}.zip"));
+    zips.iter().for_each(|it| zip(&sandbox, it, &["My.app"]));
+    let others = zips[1..].iter().map(|it| format!("{it}/My.app/Kit, for arm64"));
+    let explanation = explain(&sandbox, "given");
+    assert_eq!(each(&explanation["other_processes"], "process"), json!(Vec::from_iter(others)));
+}
