@@ -25,43 +25,44 @@ pub(crate) fn text(f: &mut Formatter, explanation: &Explanation) -> fmt::Result 
         .any(|it| it.files.len() > 1 || it.files.iter().any(|file| file.kind.ends_with("archive")));
     let [aborts, clashes, duplicates, members, overrides] =
         findings(first, shows_files).map(|(title, all)| (title, all.concat()));
-    let mut page = Page { f, is_blank: true };
-    page.section(aborts.0, aborts.1)?;
-    page.section("Files", first.files.iter().map(file))?;
     let unreadable = explanation.unreadable.iter().map(|it| format!("{}: {}", it.file, it.cause));
-    page.section("Could not be read, so all below is partial", unreadable)?;
-    page.section(
-        "Embedded, but not loaded at launch, and left out below",
-        first.not_loaded.iter().map(not_loaded),
-    )?;
-
+    let not_loaded = first.not_loaded.iter().map(not_loaded);
     let has_initializers = first.startup.iter().any(|call| call.kind == CallKind::Initializer);
     let mended = if first.aborts.is_empty() { "" } else { " once nothing aborts" };
     let with = if has_initializers { ", with static initializers" } else { "" };
-    page.section(&format!("+load runs in this order{mended}{with}"), or_none(startup(first)))?;
-    page.section(clashes.0, or_none(clashes.1))?;
     let hidings = |all: &[Hiding], verb| {
         all.iter().map(|it| format!("{} {verb} {}", it.winner, it.hidden)).collect_vec()
     };
-    page.section(
-        "A category replaces the class's own +initialize",
-        hidings(&first.replaced_initializers, "replaces"),
-    )?;
-    page.section(
-        "A category hides an inherited method",
-        hidings(&first.hidden_inherited, "hides"),
-    )?;
-    for (title, lines) in [duplicates, members, overrides] {
-        page.section(title, lines)?;
-    }
+    let replaced = hidings(&first.replaced_initializers, "replaces");
     let outside = first.outside_classes.iter().flat_map(|it| outside_class(it, shows_files));
-    page.section("Categories on outside classes", outside)?;
-    page.section(
-        "Other processes, with the findings that are new",
-        others(explanation, shows_files),
-    )?;
-    page.notes("Not seen", &unseen(explanation))?;
-    page.notes("Guessed", &first.guesses)
+    let sections = [
+        aborts,
+        ("Files", first.files.iter().map(file).collect()),
+        ("Could not be read, so all below is partial", unreadable.collect()),
+        ("Embedded, but not loaded at launch, and left out below", not_loaded.collect()),
+        (&format!("+load runs in this order{mended}{with}"), or_none(startup(first))),
+        (clashes.0, or_none(clashes.1)),
+        ("A category replaces the class's own +initialize", replaced),
+        ("A category hides an inherited method", hidings(&first.hidden_inherited, "hides")),
+        duplicates,
+        members,
+        overrides,
+        ("Categories on outside classes", outside.collect()),
+        ("Other processes, with the findings that are new", others(explanation, shows_files)),
+    ];
+    let notes = [("Not seen", unseen(explanation)), ("Guessed", first.guesses.clone())];
+
+    let shown = |line: &String| printable(&demangled(line));
+    for (index, (title, lines)) in sections.iter().filter(|it| !it.1.is_empty()).enumerate() {
+        let gap = if index == 0 { "" } else { "\n" };
+        writeln!(f, "{gap}{BOLD}{title}{BOLD:#}")?;
+        lines.iter().try_for_each(|line| writeln!(f, "  {}", shown(line)))?;
+    }
+    for (title, notes) in notes.iter().filter(|it| !it.1.is_empty()) {
+        writeln!(f, "\n{NOTE}{title}{NOTE:#}")?;
+        notes.iter().try_for_each(|note| writeln!(f, "{}", paragraph(&shown(note))))?;
+    }
+    Ok(())
 }
 
 /// The kinds that can be denied.
@@ -193,8 +194,8 @@ fn accepted(is_accepted: bool) -> &'static str {
     if is_accepted { " (accepted)" } else { "" }
 }
 
-fn or_none(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
-    lines.into_iter().pad_using(1, |_| "(none)".into())
+fn or_none(lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() { vec!["(none)".into()] } else { lines }
 }
 
 fn unseen(explanation: &Explanation) -> Vec<String> {
@@ -209,32 +210,4 @@ fn unseen(explanation: &Explanation) -> Vec<String> {
     ];
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
     lists.map(|(what, names)| format!("{what}: {names}.")).chain(unseen.notes.clone()).collect()
-}
-
-struct Page<'a, 'b> {
-    f: &'a mut Formatter<'b>,
-    is_blank: bool,
-}
-
-impl Page<'_, '_> {
-    /// Nothing, if there are no lines.
-    fn section(&mut self, title: &str, lines: impl IntoIterator<Item = String>) -> fmt::Result {
-        for (index, line) in lines.into_iter().enumerate() {
-            if index == 0 {
-                let gap = if std::mem::take(&mut self.is_blank) { "" } else { "\n" };
-                writeln!(self.f, "{gap}{BOLD}{title}{BOLD:#}")?;
-            }
-            writeln!(self.f, "  {}", printable(&demangled(&line)))?;
-        }
-        Ok(())
-    }
-
-    fn notes(&mut self, title: &str, notes: &[String]) -> fmt::Result {
-        if !notes.is_empty() {
-            writeln!(self.f, "\n{NOTE}{title}{NOTE:#}")?;
-        }
-        notes
-            .iter()
-            .try_for_each(|it| writeln!(self.f, "{}", paragraph(&printable(&demangled(it)))))
-    }
 }
