@@ -6,7 +6,8 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use memmap2::Mmap;
 
-use super::search::{Found, PROGRAMS, Role};
+use super::search::{PROGRAMS, Role};
+use super::unpack::Zips;
 use super::{Inputs, Target, disk};
 use crate::explanation::Unreadable;
 use crate::macho::container::{self, ARCHITECTURES, OtherArchitecture, are_kin};
@@ -25,7 +26,7 @@ pub(crate) struct File {
     pub(crate) app: Option<PathBuf>,
     /// Those that could be read, in order of preference.
     pub(crate) slices: Vec<Slice>,
-    bytes: Option<Mmap>,
+    bytes: Result<Mmap>,
 }
 
 /// What a file has for one architecture.
@@ -45,37 +46,28 @@ pub(crate) enum Likeness {
 }
 
 impl File {
-    /// Tells `inputs` of whatever it leaves unread.
-    pub(super) fn read(found: Found, real: PathBuf, inputs: &mut Inputs) -> File {
-        let Found { path, role, platform } = found;
+    /// It has no slices until it is read.
+    pub(super) fn open(path: &Path, role: Role, platform: Option<String>, zips: &Zips) -> File {
+        let real = path.canonicalize().unwrap_or(path.into());
         let app = path.ancestors().skip(1).find(|it| disk::has_extension(it, PROGRAMS));
-        let mut shown = inputs.zips.shown(&path);
-        if let Ok(here) = std::env::current_dir()
-            && let (Role::Linked, Ok(relative)) = (role, Path::new(&shown).strip_prefix(here))
-        {
-            shown = relative.display().to_string();
-        }
-        let mut file = File {
-            shown,
+        File {
+            shown: zips.shown(path),
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
             app: app.and_then(|it| it.canonicalize().ok()),
+            bytes: zips.verify(&real).and_then(|()| disk::open(path)),
             path: real,
             role,
             platform,
             slices: Vec::new(),
-            bytes: None,
-        };
-        match inputs.zips.verify(&file.path).and_then(|()| disk::open(&path)) {
-            Ok(bytes) => {
-                file.read_slices(&bytes, inputs);
-                file.bytes = Some(bytes);
-            }
-            Err(error) => inputs.unreadable.push(file.unreadable(&error, true)),
         }
-        file
     }
 
-    fn read_slices(&mut self, bytes: &[u8], inputs: &mut Inputs) {
+    /// Tells `inputs` of whatever it leaves unread.
+    pub(super) fn read(&mut self, inputs: &mut Inputs) {
+        let bytes = match &self.bytes {
+            Ok(bytes) => bytes,
+            Err(error) => return inputs.unreadable.push(self.unreadable(error, true)),
+        };
         let listed = container::slices(bytes);
         let present = ARCHITECTURES.into_iter().filter(|&it| listed.contains(&Some(it)));
         // Each choice is a list, of which the first architecture that the file has is taken.
@@ -175,7 +167,7 @@ impl File {
                 .eq(theirs.binaries.iter().map(|it| &it.member))
             && mine.is_archive();
         if (is_same_library || self.name == other.name)
-            && self.bytes.as_deref() == other.bytes.as_deref()
+            && self.bytes.as_deref().ok() == other.bytes.as_deref().ok()
         {
             Some(Likeness::Copy)
         } else if is_same_library {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::file::{File, Likeness, Slice};
 pub(super) use self::search::Role;
-use self::search::{Found, Search};
+use self::search::Search;
 use self::unpack::Zips;
 use super::explanation::Unreadable;
 use crate::macho::container::{ARCHITECTURES, are_kin};
@@ -68,8 +68,8 @@ impl Inputs {
                 "there is no Mach-O file in {}",
                 path.display()
             );
-            for found in found {
-                inputs.add(found);
+            for file in found {
+                inputs.add(file);
             }
         }
         inputs.check_named_architectures()?;
@@ -105,18 +105,25 @@ impl Inputs {
     /// The file at a place where dyld looks on behalf of `loader`. It is read if nobody gave it.
     pub(super) fn at(&mut self, place: &Path, loader: usize) -> Option<usize> {
         let path = place.canonicalize().ok().filter(|it| it.is_file())?;
-        let is_in_reach = self.zips.are_together(&path, &self.files[loader].path);
-        is_in_reach.then(|| self.add(Found { path, role: Role::Linked, platform: None }))
+        if !self.zips.are_together(&path, &self.files[loader].path) {
+            return None;
+        }
+        let mut file = File::open(&path, Role::Linked, None, &self.zips);
+        if let Ok(here) = std::env::current_dir()
+            && let Ok(relative) = Path::new(&file.shown).strip_prefix(here)
+        {
+            file.shown = relative.display().to_string();
+        }
+        Some(self.add(file))
     }
 
     /// Reads a file once, however many paths lead to it.
-    fn add(&mut self, found: Found) -> usize {
-        let real = found.path.canonicalize().unwrap_or(found.path.clone());
-        let id = *self.by_path.entry(real.clone()).or_insert(self.files.len());
+    fn add(&mut self, mut file: File) -> usize {
+        let id = *self.by_path.entry(file.path.clone()).or_insert(self.files.len());
         match self.files.get_mut(id) {
-            Some(known) => known.role = known.role.min(found.role),
+            Some(known) => known.role = known.role.min(file.role),
             None => {
-                let file = File::read(found, real, self);
+                file.read(self);
                 self.files.push(file);
             }
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
 use super::disk::{has_extension, is_named_like_code, map, may_hold_code};
-use super::{Inputs, bundle, unpack, xcframework};
+use super::{File, Inputs, bundle, unpack, xcframework};
 use crate::explanation::Unreadable;
 
 /// The extensions of bundles that run in a process of their own.
@@ -30,16 +30,9 @@ pub(crate) enum Role {
     Linked,
 }
 
-pub(super) struct Found {
-    pub(super) path: PathBuf,
-    pub(super) role: Role,
-    /// That of its library, if it is in an xcframework.
-    pub(super) platform: Option<String>,
-}
-
 pub(super) struct Search<'a> {
     inputs: &'a mut Inputs,
-    found: Vec<Found>,
+    found: Vec<File>,
     wanted_platform: Option<&'a str>,
     /// The platform of the xcframework's library that is being searched.
     platform: Option<String>,
@@ -53,7 +46,7 @@ impl Search<'_> {
         path: &Path,
         wanted_platform: Option<&str>,
         inputs: &mut Inputs,
-    ) -> Vec<Found> {
+    ) -> Vec<File> {
         let (found, entered) = Default::default();
         let mut search = Search { inputs, found, wanted_platform, platform: None, entered };
         search.add(path, Role::Named);
@@ -71,7 +64,7 @@ impl Search<'_> {
             let folder = self.inputs.zips.unpack(path)?;
             self.add(&folder, role);
         } else if !path.is_dir() {
-            self.found.push(Found { path: path.into(), role, platform: self.platform.clone() });
+            self.found.push(File::open(path, role, self.platform.clone(), &self.inputs.zips));
         } else if self.enter(path) {
             if has_extension(path, "xcframework") {
                 self.add_xcframework(path, role)?;
