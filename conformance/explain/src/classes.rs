@@ -32,7 +32,7 @@ pub(crate) fn keys(binary: &Binary, number: usize) -> Vec<String> {
     classes.map(|(index, class)| format!("{}{MARK}{number} {index}{MARK}", class.name)).collect()
 }
 
-/// The text with its class's name in place of each key.
+/// The name of the class that has this key. In a longer text, each key gives way to its name.
 pub(crate) fn name(text: &str) -> String {
     text.split(MARK).step_by(2).collect()
 }
@@ -56,7 +56,7 @@ impl<'a> Classes<'a> {
         defined.unwrap_or(&class.name)
     }
 
-    /// Each that loads, with its part.
+    /// Each category that loads, with its part.
     pub(crate) fn categories(&self) -> impl Iterator<Item = (&'a Category, &'a Part<'a>)> {
         self.process
             .parts()
@@ -97,7 +97,7 @@ impl<'a> Classes<'a> {
         while let Some(file) = unvisited.pop() {
             if !found.contains(&file) {
                 found.push(file);
-                let links = self.process.plan.files[&file].libraries.iter().rev();
+                let links = self.process.plan.files[&file].iter().rev();
                 unvisited.extend(links.filter_map(|(it, file)| file.filter(|_| it.is_reexported)));
             }
         }

@@ -1,7 +1,7 @@
 //! Finding the file that dyld would load for each library of one process.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -13,12 +13,17 @@ use super::explanation::Unreadable;
 use super::inputs::{File, Inputs, Likeness, Role, Slice, Target};
 use crate::macho::{Header, Kind, Library};
 
+/// A library that a file names, and the file that this is, if it is in sight.
+pub(crate) type Dependency = (Library, Option<usize>);
+
 /// The files of one process. Each goes by its index in [`Inputs::files`].
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) target: Target,
     pub(crate) program: Option<usize>,
-    pub(crate) files: BTreeMap<usize, Usage>,
+    pub(crate) files: BTreeMap<usize, Vec<Dependency>>,
+    /// The program, and the files that it opens. Any other loads only if something links it.
+    pub(crate) roots: BTreeSet<usize>,
     /// It shows what the libraries that do not load at launch would do.
     pub(crate) opens_all: bool,
     pub(crate) missing: Vec<Unreadable>,
@@ -26,15 +31,6 @@ pub(crate) struct Plan {
     pub(crate) displaced: Vec<(usize, Likeness)>,
     pub(crate) notes: Vec<String>,
     pub(crate) guesses: Vec<String>,
-}
-
-/// What a process does with a file.
-#[derive(Default)]
-pub(crate) struct Usage {
-    /// Any other loads only if something links it.
-    pub(crate) is_opened: bool,
-    /// Each library that it names, and the file that this is, if it is in sight.
-    pub(crate) libraries: Vec<(Library, Option<usize>)>,
 }
 
 struct Linker<'a> {
@@ -67,7 +63,9 @@ pub(crate) fn link(
         if linker.plan.admit(id, &linker.inputs.files) {
             linker.load(id);
         }
-        linker.plan.files.entry(id).and_modify(|usage| usage.is_opened = true);
+        if linker.plan.files.contains_key(&id) {
+            linker.plan.roots.insert(id);
+        }
     }
     linker.plan
 }
@@ -91,8 +89,8 @@ impl Plan {
     }
 
     /// The library that a bind in this file names, if it names one.
-    pub(crate) fn library(&self, id: usize, bind: BindDylib) -> Option<&(Library, Option<usize>)> {
-        self.files[&id].libraries.get(bind.index()? as usize - 1)
+    pub(crate) fn library(&self, id: usize, bind: BindDylib) -> Option<&Dependency> {
+        self.files[&id].get(bind.index()? as usize - 1)
     }
 
     /// Adds a file, unless the process has it already, or has another build of it.
@@ -109,7 +107,7 @@ impl Plan {
                 return false;
             }
         }
-        self.files.insert(id, Usage::default());
+        self.files.insert(id, Vec::new());
         true
     }
 }
@@ -125,7 +123,8 @@ impl Linker<'_> {
         let of_program = self.plan.program.map(|it| self.run_paths(it)).unwrap_or_default();
         let mut unvisited = vec![(root, of_program)];
         while let Some((id, outer)) = unvisited.pop() {
-            if !self.plan.files[&id].libraries.is_empty() {
+            // Several links may lead to a file, and they may form a cycle.
+            if !self.plan.files[&id].is_empty() {
                 continue;
             }
             let run_paths = self.run_paths(id).into_iter().chain(outer).unique().collect_vec();
@@ -139,7 +138,7 @@ impl Linker<'_> {
             }
             let found = libraries.iter().rev().filter_map(|&(_, file)| file);
             unvisited.extend(found.map(|it| (it, run_paths.clone())));
-            self.plan.files.entry(id).or_default().libraries = libraries;
+            self.plan.files.insert(id, libraries);
         }
     }
 

@@ -70,7 +70,7 @@ impl<'a> List<'a> {
         self.part.binary.symbols_at(entry.address).iter().filter_map(origin).exactly_one().ok()
     }
 
-    /// The same for no two lists of one class.
+    /// Tells the lists of one class apart. Two categories may share a name.
     pub(crate) fn id(self) -> Option<*const Category> {
         self.category.map(std::ptr::from_ref)
     }
@@ -88,12 +88,8 @@ pub(crate) fn may_hide_merging(part: &Part) -> bool {
 /// Says which files cannot show where their methods came from.
 pub(crate) fn caveats(methods: &[Method]) -> Vec<String> {
     let files = |is_in_doubt: fn(&Method) -> bool| {
-        let names = methods
-            .iter()
-            .filter(|it| is_in_doubt(it))
-            .map(|it| &it.list.part.title)
-            .unique()
-            .join(", ");
+        let parts = methods.iter().filter(|it| is_in_doubt(it)).map(|it| it.list.part);
+        let names = parts.map(|part| &part.title).unique().join(", ");
         Some(names).filter(|names| !names.is_empty())
     };
     let unknown = files(|it| it.origin == Origin::Unknown).map(|files| {

@@ -11,7 +11,7 @@ use crate::macho::Kind;
 pub(crate) fn plan(inputs: &mut Inputs) -> Vec<Plan> {
     let mut plans = inputs.targets().iter().flat_map(|it| for_target(inputs, it)).collect_vec();
     let Inputs { files, notes, .. } = inputs;
-    plans.retain(|plan| plan.files.values().any(|usage| usage.is_opened));
+    plans.retain(|plan| !plan.roots.is_empty());
     plans.sort_by_cached_key(|plan| rank(plan, files));
 
     let is_placed = |id: usize| {
@@ -28,8 +28,7 @@ pub(crate) fn plan(inputs: &mut Inputs) -> Vec<Plan> {
 /// What was named comes first. Of a folder's contents, apps come before libraries, and programs
 /// that stand alone come last.
 fn rank(plan: &Plan, files: &[File]) -> impl Ord + use<> {
-    let opened = plan.files.iter().filter(|(_, usage)| usage.is_opened);
-    let role = opened.map(|(&id, _)| files[id].role).min();
+    let role = plan.roots.iter().map(|&id| files[id].role).min();
     let place = match plan.program {
         _ if role == Some(Role::Named) => 0,
         Some(program) if files[program].app.is_some() => 0,
@@ -133,7 +132,7 @@ fn with_all_opened(
     let mut open = |preferred: &[usize]| {
         let mut plan = link(inputs, target, program, opened, preferred);
         plan.opens_all = program.is_some();
-        plan.files.values_mut().for_each(|usage| usage.is_opened = true);
+        plan.roots.extend(plan.files.keys());
         plan
     };
     let mut plans = vec![open(&[])];

@@ -52,9 +52,8 @@ impl<'a> Process<'a> {
     }
 
     fn join_objects(&mut self, guesses: &mut Vec<String>) {
-        let objects = self
-            .images
-            .extract_if(.., |id, parts| self.plan.files[id].is_opened && parts[0].is_object());
+        let roots = &self.plan.roots;
+        let objects = self.images.extract_if(.., |id, it| roots.contains(id) && it[0].is_object());
         let objects = objects.flat_map(|(_, parts)| parts).collect_vec();
         let Some(first) = objects.first() else { return };
         let image = self.images.entry(self.plan.program.unwrap_or(first.file)).or_default();
@@ -74,14 +73,16 @@ impl<'a> Process<'a> {
     /// Launches the executable, and then opens whatever else was asked for and has not loaded.
     fn open(&mut self, file_count: usize, guesses: &mut Vec<String>) -> Loader {
         let mut links = vec![Vec::new(); file_count];
-        for (&id, usage) in &self.plan.files {
-            links[id].extend(usage.libraries.iter().filter_map(|(it, file)| {
-                Some(Link { image: (*file)?, is_upward: it.is_upward, is_delayed: it.is_delayed })
+        for (&id, libraries) in &self.plan.files {
+            links[id].extend(libraries.iter().filter_map(|(it, file)| {
+                // A damaged object file may have an install name, and yet be no image.
+                let image = file.filter(|file| self.images.contains_key(file))?;
+                Some(Link { image, is_upward: it.is_upward, is_delayed: it.is_delayed })
             }));
         }
         let is_program = |image: usize| self.plan.program == Some(image);
         // A library that others link is left for them to load. An upward link says least.
-        let roots = self.images.iter().filter(|(image, _)| self.plan.files[image].is_opened);
+        let roots = self.images.iter().filter(|(image, _)| self.plan.roots.contains(image));
         let roots = roots.sorted_by_cached_key(|&(&image, parts)| {
             let incoming = links.iter().flatten().filter(|link| link.image == image);
             (!is_program(image), incoming.map(|link| !link.is_upward).max(), parts[0].is_object())
@@ -116,7 +117,7 @@ impl<'a> Process<'a> {
     }
 
     fn list_unseen(&self, unseen: &mut Unseen) {
-        let links = self.listed.iter().flat_map(|image| &self.plan.files[image].libraries);
+        let links = self.listed.iter().flat_map(|image| &self.plan.files[image]);
         let absent = links.filter(|(_, file)| file.is_none());
         let names = absent.map(|(library, _)| library.install_name.to_string()).sorted().dedup();
         (unseen.system_libraries, unseen.missing_libraries) = names.partition(|it| is_system(it));

@@ -47,9 +47,9 @@ impl Symbols {
                 symbols.has_methods = true;
             } else if symbol.is_global() {
                 let is_unreferenced = UNREFERENCED_PREFIXES.iter().any(|it| name.starts_with(it));
-                symbols
-                    .linkable
-                    .extend((!symbol.is_weak() && !is_unreferenced).then(|| name.clone()));
+                if !symbol.is_weak() && !is_unreferenced {
+                    symbols.linkable.push(name.clone());
+                }
                 symbols.exports.insert(name, address);
             }
         }

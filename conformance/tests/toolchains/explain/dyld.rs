@@ -137,3 +137,16 @@ fn an_image_may_bind_to_itself_for_what_it_reexports() {
     let explanation = explain(&sandbox, "*.dylib");
     assert_eq!(each(&explanation["collisions"], "files"), json!([["X.dylib", "Second.dylib"]]));
 }
+
+#[test]
+#[ignore = "needs clang and lld"]
+fn an_object_file_with_an_install_name_is_no_library() {
+    const FILE_TYPE: usize = 12;
+    const MH_OBJECT: u8 = 1;
+    let sandbox = build(
+        "class A NSObject +load; echo 'int x;' | compile x.o
+        dylib Odd x.o -install_name @rpath/Kit; dylib User x.o Odd",
+    );
+    patch(&sandbox, "Odd", |bytes| bytes[FILE_TYPE] = MH_OBJECT);
+    assert_eq!(explain(&sandbox, "A.o Odd User")["load_order"], json!(["+[A load]"]));
+}
