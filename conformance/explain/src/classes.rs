@@ -41,8 +41,8 @@ impl<'a> Classes<'a> {
     pub(crate) fn of(process: &'a Process) -> Classes<'a> {
         let mut exporters = FxHashMap::<_, Vec<_>>::default();
         for part in process.parts() {
-            for (symbol, address) in part.binary.symbols.class_exports() {
-                exporters.entry(symbol).or_default().push((part, address));
+            for (symbol, &address) in &part.binary.symbols.exports {
+                exporters.entry(symbol.as_str()).or_default().push((part, address));
             }
         }
         Classes { process, exporters }

@@ -101,7 +101,8 @@ pub struct Method {
 }
 
 impl Binary {
-    /// The symbols of some code. Folded code has several, and a stripped file has none.
+    /// The symbols of a method or an initializer. Folded code has several, and a stripped file has
+    /// none.
     pub fn symbols_at(&self, address: u64) -> &[Name] {
         self.symbols.by_address.get(&address).map_or(&[], Vec::as_slice)
     }

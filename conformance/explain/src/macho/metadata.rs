@@ -104,6 +104,7 @@ pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binar
     on_stubs.iter_mut().for_each(|it| it.class.is_surely_swift = true);
     categories[attached..].iter_mut().for_each(|it| it.members.keep_only_load());
 
+    let initializers = initializers::read(file, memory, &symbols)?;
     Ok(Binary {
         member: None,
         header,
@@ -115,8 +116,8 @@ pub(super) fn read(file: &File, memory: &Memory, header: Header) -> Result<Binar
         stub_categories,
         non_lazy,
         overlooked_sections,
-        initializers: initializers::read(file, memory, &symbols)?,
-        symbols,
+        symbols: symbols.finish(&initializers, file)?,
+        initializers,
     })
 }
 

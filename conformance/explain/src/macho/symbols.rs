@@ -15,12 +15,12 @@ const UNREFERENCED_PREFIXES: [&str; 3] = ["l", "L", "_llvm."];
 
 #[derive(Default)]
 pub(crate) struct Symbols {
-    /// Those of the symbol table, without the assembler's own labels.
+    /// Those of methods and initializers.
     pub(super) by_address: FxHashMap<u64, Vec<Name>>,
     /// Stripping removes the symbols of methods.
     pub(crate) has_methods: bool,
-    /// What other files can bind to. Stripping leaves these.
-    pub(super) exports: FxHashMap<Name, u64>,
+    /// What other files can bind to. Stripping leaves these. In the end only classes remain.
+    pub(crate) exports: FxHashMap<Name, u64>,
     /// By address, for the classes that hold no name of their own.
     pub(super) class_names: FxHashMap<u64, Name>,
     /// Those for which a linker would take the file from an archive.
@@ -40,11 +40,9 @@ impl Symbols {
             memory.spend(symbol.name_bytes()?)?;
             let (name, address) = (text(symbol.name_bytes()?), symbol.address());
             symbols.name_class(&name, address);
-            if !name.starts_with("ltmp") {
-                symbols.by_address.entry(address).or_default().push(name.clone());
-            }
             if name.starts_with("+[") || name.starts_with("-[") {
                 symbols.has_methods = true;
+                symbols.by_address.entry(address).or_default().push(name);
             } else if symbol.is_global() {
                 let is_unreferenced = UNREFERENCED_PREFIXES.iter().any(|it| name.starts_with(it));
                 if !symbol.is_weak() && !is_unreferenced {
@@ -67,9 +65,19 @@ impl Symbols {
         Ok(symbols)
     }
 
-    /// The symbols by which other files can bind to its classes, with their addresses.
-    pub(crate) fn class_exports(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.exports.iter().map(|(it, &address)| (it.as_str(), address)).filter(|it| is_class(it.0))
+    /// A large file has millions of symbols, so only those that are still of use are kept.
+    pub(super) fn finish(mut self, initializers: &[u64], file: &File) -> Result<Symbols> {
+        let mut found: FxHashMap<_, _> = initializers.iter().map(|&it| (it, Vec::new())).collect();
+        for symbol in file.symbols().filter(|symbol| symbol.section_index().is_some()) {
+            if let Some(names) = found.get_mut(&symbol.address()) {
+                // The assembler's own labels say nothing.
+                names.extend(Some(text(symbol.name_bytes()?)).filter(|it| !it.starts_with("ltmp")));
+            }
+        }
+        self.by_address.extend(found);
+        self.exports.retain(|name, _| is_class(name));
+        self.exports.shrink_to_fit();
+        Ok(self)
     }
 
     /// A Swift class may have both kinds of symbol, and only Objective-C's is sure of its name.
