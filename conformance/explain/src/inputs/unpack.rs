@@ -75,7 +75,8 @@ impl Zips {
 
         let scratch =
             self.scratch.as_ref().context("there is no temporary folder to unpack it in")?;
-        let folder = scratch.join(self.unpacked.len().to_string());
+        // Apps are reported in the order of their paths.
+        let folder = scratch.join(format!("{:09}", self.unpacked.len()));
         fs::create_dir(&folder)?;
         self.unpacked.push(Unpacked { shown, folder: folder.clone(), depth });
         let mut links = Vec::new();

@@ -200,7 +200,7 @@ fn an_apps_libraries_are_read_in_its_architecture() {
 #[ignore = "needs clang and lld"]
 fn the_apps_of_several_zip_files_keep_their_order() {
     let sandbox = build("class A NSObject; dylib My.app/Kit A.o; mkdir given");
-    let zips = [1, 2, 3, 4, 5].map(|it| format!("given/{it}.zip"));
+    let zips = Vec::from_iter(('a'..='l').map(|it| format!("given/{it}.zip")));
     zips.iter().for_each(|it| zip(&sandbox, it, &["My.app"]));
     let others = zips[1..].iter().map(|it| format!("{it}/My.app/Kit, for arm64"));
     let explanation = explain(&sandbox, "given");
