@@ -75,9 +75,8 @@ fn each_counterexample_breaks_its_own_rule_and_only_on_the_subject() {
 fn recursing_for_ever_where_the_reference_ends_breaks_a_rule_and_not_the_search() {
     let report = search(&Backwards::default(), |options| {
         (options.bundled, options.cases) = (true, 0);
-        options.rules.extend(rules::find("runs-to-completion"));
     });
-    assert_eq!(report.rules[0].status, Status::Broken);
+    assert!(report.broken().any(|it| it.rule.id == "runs-to-completion"), "{report}");
     assert!(report.to_string().contains("1,000 levels of nesting"), "{report}");
 }
 
