@@ -20,6 +20,25 @@ use crate::subject::Reference;
 /// With several link orders, each random program was one of this many draws.
 const DRAWS: u64 = 200;
 
+/// The rules on which class answers, where Apple's documentation leaves that open.
+const ON_OPEN_LOOKUPS: [&str; 3] = [
+    "nearest-category-wins",
+    "root-instance-methods-answer-classes",
+    "categories-attach-before-load",
+];
+
+/// Those on which class answers everywhere else.
+const ON_DOCUMENTED_LOOKUPS: [&str; 8] = [
+    "category-adds-methods",
+    "extension-is-part-of-class",
+    "nearest-class-answers",
+    "initialize-inherited",
+    "exchange-swaps-implementations",
+    "add-overrides-inherited",
+    "add-keeps-own-method",
+    "replace-changes-own-method",
+];
+
 /// All that such a file knows of how one program fared.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Verdicts {
@@ -110,7 +129,7 @@ pub(super) fn find_programs(
         let right_lines = || Reference.trace(&scenario).map_or(0, |trace| trace.lines.len());
         let before = Before::Verdicts(Verdicts {
             broken,
-            unknown: if broken.is_empty() { unchecked } else { unchecked | misjudged(&scenario) },
+            unknown: unchecked | misjudged(&scenario, broken),
             // Endless output was cut off at no fixed place.
             crashed_after: lines
                 .transpose()
@@ -163,10 +182,18 @@ fn listed_rules(baseline: &Baseline) -> Result<HashMap<Origin, RuleSet>> {
     Ok(listed)
 }
 
-/// Format 2 was saved by rules that left the order of two categories of one name open.
-fn misjudged(scenario: &Scenario) -> RuleSet {
-    let is_ambiguous = !scenario.units.iter().map(Unit::name).all_unique();
-    RuleSet::matching(|it| is_ambiguous && is_on_order(it))
+/// The rules under which today's may list a fault that the file has under one of `broken`.
+fn misjudged(scenario: &Scenario, broken: RuleSet) -> RuleSet {
+    let of = |ids: &[&str]| RuleSet::matching(|it| ids.contains(&it.id));
+    // The rules that saved it left the order of two categories of one name open.
+    let is_ambiguous = !broken.is_empty() && !scenario.units.iter().map(Unit::name).all_unique();
+    let orders = RuleSet::matching(|it| is_ambiguous && is_on_order(it));
+    // And once a swizzle had met an open lookup, so was its selector's in every class.
+    let open = broken & of(&ON_OPEN_LOOKUPS);
+    match !open.is_empty() && scenario.needs_any(&[Feature::Exchange, Feature::Add]) {
+        true => orders | open | of(&ON_DOCUMENTED_LOOKUPS),
+        false => orders,
+    }
 }
 
 fn fingerprint(scenario: &Scenario) -> String {
