@@ -73,6 +73,18 @@ fn a_thread_that_is_never_released_is_a_line_and_no_time_out() {
 
 #[test]
 #[ignore = "needs gobjc"]
+fn taking_turns_among_many_blocked_threads_is_no_time_out() {
+    // Each of 100 threads has a turn at each of 400 sync points, and a turn sleeps 50 µs or more.
+    let steps = "'thread [self m]', ".repeat(100) + &"'[self m]', ".repeat(200);
+    let scenario = format!(
+        "main = ['+[A m]']\n[[unit]]\nclass = 'A'\nmethods = ['+m', '+initialize']\n\
+        bodies.'+initialize' = [{steps}]"
+    );
+    agrees(Sandbox::new().write("crowd.toml", scenario), "crowd.toml", "--on gcc --timeout 1");
+}
+
+#[test]
+#[ignore = "needs gobjc"]
 fn a_held_thread_lets_itself_go_when_main_needs_its_lock() {
     // The thread takes this lock, and then waits for the runtime's own until +load is over.
     let locking = "#include <pthread.h>

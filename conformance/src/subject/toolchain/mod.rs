@@ -29,10 +29,14 @@ use crate::emit::tools::Tools;
 use crate::emit::{Handwritten, Project};
 use crate::scenario::program::Program;
 use crate::scenario::{APP, Feature, Scenario};
-use crate::trace::{Run, Trace};
+use crate::trace::{Event, Run, Trace};
 
 /// How tools and loaders say that a program, a header or a library is not there.
 const MISSING: [&str; 4] = ["No such file", "not found", "cannot find", "unable to find"];
+
+/// The test program gives each blocked thread a turn at each sync point, and sleeps meanwhile. That
+/// is not the runtime's time, so it may take this much longer for each thread and line of trace.
+const TURN_TIME: Duration = Duration::from_micros(500);
 
 /// A compiler, a linker and a runtime that have been tried on the empty program.
 pub struct Toolchain {
@@ -87,7 +91,9 @@ impl Toolchain {
 
     /// In a process of its own, since sharing one changes traces.
     fn launch(&self, folder: &Path, right: &Trace) -> Result<Run, SubjectError> {
-        let limits = Limits { time: self.timeout, start_time: self.start_time, right };
+        let threads = right.lines.iter().filter(|it| matches!(it.event, Event::Thread(_))).count();
+        let time = self.timeout + TURN_TIME * threads as u32 * right.lines.len() as u32;
+        let limits = Limits { time, start_time: self.start_time, right };
         let (mut run, status) = process::trace(&mut self.command(folder), String::new(), limits)?;
         run.stderr = self.builder.commands(folder).without_folder(&run.stderr);
         endings::interpreted(run, status.and_then(|it| it.code()))
