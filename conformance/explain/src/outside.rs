@@ -90,8 +90,10 @@ pub(crate) fn list(classes: &Classes, methods: &[Method], report: &mut ProcessRe
         file: method.file(),
         may_be_merged: method.list.may_be_merged && method.origin != Origin::Unknown,
     };
-    let mut by_class = methods.iter().into_group_map_by(|method| method.list.key);
-    for (class, library) in outside_classes(classes) {
+    let outside = outside_classes(classes);
+    let on_outside = methods.iter().filter(|method| outside.contains_key(method.list.key));
+    let mut by_class = on_outside.into_group_map_by(|method| method.list.key);
+    for (class, library) in outside {
         let mut methods = by_class.remove(class).unwrap_or_default();
         methods.sort_by_cached_key(|it| (Reverse(is_well_known(it)), it.to_string()));
         let overrides = methods.iter().take_while(|method| is_well_known(method));

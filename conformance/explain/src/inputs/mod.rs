@@ -108,6 +108,9 @@ impl Inputs {
         if !self.zips.are_together(&path, &self.files[loader].path) {
             return None;
         }
+        if let Some(&known) = self.by_path.get(&path) {
+            return Some(known);
+        }
         let mut file = File::open(&path, Role::Linked, None, &self.zips);
         if let Ok(here) = std::env::current_dir()
             && let Ok(relative) = Path::new(&file.shown).strip_prefix(here)
