@@ -104,7 +104,7 @@ fn between_runs(
         broken.filter_map(|it| Some((it, new_violation(it, &old, &new)?))).collect_vec();
     if reach == Greater {
         let unlisted = after.broken - faults.iter().map(|(rule, _)| RuleSet::of(rule)).collect();
-        faults.extend(unlisted.rules().filter_map(|it| Some((it, lost_call(it, before, after)?))));
+        faults.extend(lost_calls(unlisted, before, after));
     }
     if reach == Equal && before.run.is_complete() {
         faults.extend(earliest_faults(after, RuleSet::RUNS_TO_COMPLETION));
@@ -141,15 +141,17 @@ pub(super) fn is_on_order(Rule { id, .. }: &Rule) -> bool {
     (id.starts_with("load-") || id.starts_with("constructors-")) && !id.ends_with("once")
 }
 
-/// A call that the old run made before it stopped, and that the new one never makes. That shows
+/// Calls that the old run made before it stopped, and that the new one never makes. Each shows
 /// only further on, as a violation with no line, which begins with the call's name.
-fn lost_call(rule: &Rule, old: &Outcome, new: &Outcome) -> Option<Violation> {
+fn lost_calls(rules: RuleSet, old: &Outcome, new: &Outcome) -> Vec<(&'static Rule, Violation)> {
     let made: FxHashSet<_> = new.calls().map(|(_, event)| event).collect();
-    let mut lost = old.calls().filter(|(_, event)| !made.contains(event));
-    lost.find_map(|(_, event)| {
-        let (name, mut violations) = (format!("{event} "), new.judgement(rule).violations.iter());
-        violations.find(|it| it.lines.is_empty() && it.detail.starts_with(&name)).cloned()
-    })
+    let lost = old.calls().filter(|(_, event)| !made.contains(event));
+    let names = lost.map(|(_, event)| format!("{event} ")).collect_vec();
+    let first_named = |rule| {
+        let missing = new.judgement(rule).violations.iter().filter(|it| it.lines.is_empty());
+        names.iter().find_map(|name| missing.clone().find(|it| it.detail.starts_with(name)))
+    };
+    rules.rules().filter_map(|rule| Some((rule, first_named(rule)?.clone()))).collect()
 }
 
 pub(super) fn earliest_faults(
