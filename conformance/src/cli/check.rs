@@ -100,7 +100,8 @@ impl Check {
     pub(super) fn run(self, console: &mut Console) -> Result<Exit> {
         self.check(console).inspect_err(|error| {
             // Otherwise a CI page would show the results of an earlier run.
-            if let Some((path, Ok(xml))) = self.junit.as_ref().map(|it| (it, junit::not_run(error)))
+            if let Some(path) = &self.junit
+                && let Ok(xml) = junit::not_run(error)
             {
                 _ = files::write(path, &xml);
             }

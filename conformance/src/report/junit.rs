@@ -14,7 +14,7 @@ use crate::search::{Report, RuleResult, Status};
 pub(crate) fn check(report: &Report, replay: &Replay) -> anyhow::Result<String> {
     let mut suite = TestSuite::new(&report.subject);
     let mut add = |class: &str, name: &str, status| {
-        suite.add_test_case(TestCase::new(name, status).set_classname(class).clone());
+        suite.add_test_case(case(class, name, status));
     };
     for result in &report.rules {
         add(&result.rule.level.to_string(), result.rule.id, status(result, report, replay));
@@ -44,14 +44,22 @@ pub(crate) fn check(report: &Report, replay: &Replay) -> anyhow::Result<String> 
         }
         Conclusion::Passed | Conclusion::Failed => {}
     }
-    Ok(quick_junit::Report::new("objc-conform").add_test_suite(suite).to_string()?)
+    xml(suite)
 }
 
 /// For a check that an error ended before it had any result.
 pub(crate) fn not_run(error: &anyhow::Error) -> anyhow::Result<String> {
     let status = not_passed(NonSuccessKind::Error, &format!("{error:#}"), "");
     let mut suite = TestSuite::new("objc-conform");
-    suite.add_test_case(TestCase::new("complete", status).set_classname("check").clone());
+    suite.add_test_case(case("check", "complete", status));
+    xml(suite)
+}
+
+fn case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    TestCase::new(name, status).set_classname(class).clone()
+}
+
+fn xml(suite: TestSuite) -> anyhow::Result<String> {
     Ok(quick_junit::Report::new("objc-conform").add_test_suite(suite).to_string()?)
 }
 
