@@ -23,6 +23,7 @@ mod threads;
 
 mod all_rules;
 mod ambiguity;
+mod exercised;
 mod laws;
 mod recorded;
 mod verdicts;

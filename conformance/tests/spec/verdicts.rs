@@ -1,8 +1,8 @@
 //! Verdicts stand alone. A rule is broken whenever its own statement is false, whatever other
-//! rules say of the same line, and it is exercised only when it could have been broken.
+//! rules say of the same line.
 
 use itertools::Itertools;
-use objc_conform::rules::{self, Verdict, judge};
+use objc_conform::rules::judge;
 use rstest::rstest;
 
 use crate::support::read;
@@ -242,45 +242,6 @@ fn a_wrong_answer_accuses_no_other_line_however_long_the_body() {
     }
 }
 
-#[rstest]
-#[case::one_message("+[A run]", "", Verdict::NotExercised)]
-#[case::a_second_occasion("+[A run]', '+[A run]", "\n> +[A run]\n  +[A run]", Verdict::Held)]
-fn initialize_once_needs_a_second_occasion(
-    #[case] main: &str,
-    #[case] rest: &str,
-    #[case] verdict: Verdict,
-) {
-    let program =
-        format!("main = ['{main}']\nunit = [{{ class = 'A', methods = ['+initialize', '+run'] }}]");
-    let (run, _) = read(&format!("> +[A run]\n  +[A initialize]\n  +[A run]{rest}"));
-    let rule = rules::find("initialize-once").unwrap();
-    assert_eq!(rule.judge(&program.parse().unwrap(), &run).unwrap(), verdict);
-}
-
-#[rstest]
-fn a_plain_program_does_not_exercise(
-    #[values(
-        "initialize-inherited",
-        "initialize-superclass-first",
-        "initialize-throw-completes",
-        "super-initializes-superclass",
-        "replace-keeps-hidden-methods"
-    )]
-    id: &str,
-) {
-    let program = r#"main = ["+[A run]", "implementations +[A run]"]
-    unit = [
-        { class = "A", methods = ["+initialize", "+run"] },
-        { class = "A", category = "X", methods = ["+run"] },
-    ]"#;
-    let (run, _) = read(
-        "> +[A run]\n  +[A initialize]\n  +[A(X) run]\n\
-        > implementations +[A run]\n  +[A(X) run]\n  +[A run]",
-    );
-    let verdict = rules::find(id).unwrap().judge(&program.parse().unwrap(), &run).unwrap();
-    assert_eq!(verdict, Verdict::NotExercised);
-}
-
 /// `First`'s constructor opens an image. That excuses some calls from coming before a later one.
 #[rstest]
 #[case::a_linked_images_load(
@@ -328,23 +289,6 @@ fn a_call_that_is_excused_excuses_no_other(
         broken(program, &format!("constructor F\n{rest}")).iter().any(|(rule, _)| *rule == id)
     };
     assert_eq!(right_and_wrong.map(is_broken), [false, true]);
-}
-
-#[test]
-fn replace_keeps_hidden_methods_needs_a_method_that_is_hidden() {
-    let program = r#"main = ["replace -[A a] -[A b]", "implementations -[A a]"]
-    unit = [{ class = "A", methods = ["-a", "-b"] }]"#;
-    let (run, _) = read("> replace -[A a] -[A b]\n> implementations -[A a]\n  -[A b]");
-    let rule = rules::find("replace-keeps-hidden-methods").unwrap();
-    assert_eq!(rule.judge(&program.parse().unwrap(), &run).unwrap(), Verdict::NotExercised);
-}
-
-#[test]
-fn initialize_lazy_needs_an_initialize_that_would_show() {
-    let (run, _) = read("> +[A run]\n  +[A run]");
-    let program = "main = ['+[A run]']\nunit = [{ class = 'A', methods = ['+run'] }]";
-    let verdict = rules::find("initialize-lazy").unwrap().judge(&program.parse().unwrap(), &run);
-    assert_eq!(verdict.unwrap(), Verdict::NotExercised);
 }
 
 #[test]
