@@ -22,7 +22,7 @@ pub(super) const FRESH_CASES: &str =
 /// The options that choose among the bundled and random scenarios, be they fresh or saved.
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct Selection {
-    /// How many random cases to run [default: 1000; 272 on a toolchain; none with paths]
+    /// How many random cases to run [default: 1000; 344 on a toolchain; none with paths]
     #[arg(long, value_name = "N")]
     pub(super) cases: Option<u64>,
     /// Chooses the random cases [default: 1]

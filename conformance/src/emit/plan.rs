@@ -72,7 +72,7 @@ pub(super) fn plan(
                 (files, Links::of(program, image, images))
             }
         };
-        let objects = files.into_iter().map(|file| compile(sources, file)).collect_vec();
+        let objects = files.into_iter().map(|file| compile(program, sources, file)).collect_vec();
 
         let lookup = ["-undefined", "dynamic_lookup"].into_iter().filter(|_| links.looks_further);
         let starts_threads = image == images.support() && sources.threads.is_some();
@@ -92,9 +92,15 @@ pub(super) fn plan(
     [images.support()].iter().chain(&program.images_bottom_up).copied().map(link).collect()
 }
 
-fn compile(sources: &Sources, file: FileId) -> Compile {
+fn compile(program: &Program, sources: &Sources, file: FileId) -> Compile {
     let source = &sources.files[file];
-    let flags = if sources.throws && Some(file) != sources.threads { EXCEPTION_FLAGS } else { &[] };
+    let flags: &[_] = if sources.throws && Some(file) != sources.threads {
+        EXCEPTION_FLAGS
+    } else if file == sources.units[ROOT_UNIT] && program.leaves_alone("initialize") {
+        &["-DINITIALIZE_IS_UNUSED"]
+    } else {
+        &[]
+    };
     Compile {
         flags,
         source: source.name.clone(),

@@ -9,7 +9,8 @@ use crate::name::nearest;
 use crate::scenario::Feature;
 
 /// The macros of a shim's that declare no feature.
-const HOOKS: [&str; 2] = ["SHIM_ANNOUNCE_THREAD", "SHIM_ROOT_METHODS"];
+const HOOKS: [&str; 3] =
+    ["SHIM_ANNOUNCE_THREAD", "SHIM_INITIALIZE_IS_OPTIONAL", "SHIM_ROOT_METHODS"];
 
 pub(crate) struct Declarations {
     pub(crate) lacks: Vec<Feature>,

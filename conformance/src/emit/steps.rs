@@ -52,8 +52,14 @@ impl<'a> Steps<'a> {
 
     /// The class that a step names in its text, and so needs the header of.
     pub(super) fn named_class(&self, op: Op, owner: Owner) -> Option<ClassId> {
-        let Op::Send(Target { sign: Sign::Class, class, .. }) = op else { return None };
-        (self.program.classes[class].is_compiled && self.links(class, owner)).then_some(class)
+        let Op::Send(Target { sign, class, selector }) = op else { return None };
+        // `[[Class alloc] init]` has a fast path of its own. Its `+alloc` must print nothing, and
+        // an exception would leak the instance.
+        let is_allocated = self.program.selectors[selector].name == "init"
+            && self.program.leaves_alone("alloc")
+            && !self.throws;
+        let is_linked = self.program.classes[class].is_compiled && self.links(class, owner);
+        (is_linked && (sign == Sign::Class || is_allocated)).then_some(class)
     }
 
     /// `main` cannot link against a class that only `dlopen` brings.
@@ -95,21 +101,21 @@ impl<'a> Steps<'a> {
     /// Some runtimes dispatch on types, so a selector has one signature in the whole program.
     pub(super) fn signature(&self, selector: SelId) -> String {
         let result = if self.returns_object(selector) { "id" } else { "void" };
-        let parts = self.with_arguments(selector, |index| format!("(id)argument{index}"));
+        let parts = self.with_arguments(selector, |index| format!("(void *)argument{index}"));
         format!("({result}){parts}")
     }
 
     /// Compilers call a runtime's fast path for `alloc`, `retain` and their kin only if those have
     /// their usual results. A runtime may answer there by itself, so where the message is to go
-    /// unrecognized, it gets the other result.
+    /// unrecognized, it gets the other result. A swizzled method may come to answer `init`.
     pub(super) fn returns_object(&self, selector: SelId) -> bool {
-        let Selector { name, is_property, .. } = self.program.selectors[selector];
+        let Selector { name, is_property, is_swizzled, .. } = self.program.selectors[selector];
         match name.as_str() {
             _ if is_property => true,
             "alloc" | "init" => true,
-            "retain" | "autorelease" => !self.unrecognized.contains(name),
+            "allocWithZone:" | "retain" | "autorelease" => !self.unrecognized.contains(name),
             "release" => self.unrecognized.contains(name),
-            _ => false,
+            _ => is_swizzled,
         }
     }
 
@@ -125,6 +131,9 @@ impl<'a> Steps<'a> {
         };
         match op {
             Op::Send(target) => match self.named_class(op, owner) {
+                Some(class) if target.sign == Sign::Instance => {
+                    format!("keep([[{} alloc] init])", self.class(class))
+                }
                 Some(class) => self.message(&self.class(class), target.selector),
                 None => self.message(&receiver(target), target.selector),
             },
@@ -151,7 +160,12 @@ impl<'a> Steps<'a> {
 
     fn message(&self, receiver: &str, selector: SelId) -> String {
         let message = format!("[{receiver} {}]", self.with_arguments(selector, |_| "0".into()));
-        if self.selector(selector) == "alloc" { format!("keep({message})") } else { message }
+        let allocates = matches!(&*self.selector(selector), "alloc" | "allocWithZone:");
+        if allocates && self.returns_object(selector) {
+            format!("keep({message})")
+        } else {
+            message
+        }
     }
 
     fn thread(&self, receiver: &str, selector: SelId) -> String {

@@ -23,8 +23,8 @@ pub(super) struct Combination {
     moment: Moment,
     /// The classes have had messages when the change comes.
     is_warm: bool,
-    /// The selectors are those for which compilers and runtimes have fast paths.
-    is_special: bool,
+    /// The selectors, unless they are ordinary ones.
+    fast_paths: Option<[(Sign, &'static str, Had); 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +52,12 @@ enum Had {
     /// An inherited method, but it is not sent before the change. So only other selectors are cached.
     InheritedUnsent,
     Own,
+    /// An inherited method that `add` has made its own, as careful swizzlers do.
+    Copy,
     /// A category's method, which hides the class's own.
     Category,
+    /// For a class message, the root's instance method.
+    Fallback,
 }
 
 /// How a message gets to the method.
@@ -85,7 +89,16 @@ const FAMILY: [(&str, &str); 9] = [
     ("Far", "Near"),
 ];
 
-const COUNTING: [&str; 3] = ["retain", "release", "autorelease"];
+/// The selectors that compilers and runtimes have fast paths for. Several share one path, which
+/// overriding any of them turns off, so no two of those are in one scenario.
+const FAST_PATHS: [[(Sign, &str, Had); 2]; 3] = [
+    [(Sign::Instance, "init", Had::Nothing), (Sign::Instance, "retain", NothingUnsent)],
+    [(Sign::Class, "alloc", Had::Nothing), (Sign::Instance, "release", NothingUnsent)],
+    [
+        (Sign::Class, "allocWithZone:", NothingUnsent),
+        (Sign::Instance, "autorelease", NothingUnsent),
+    ],
+];
 
 pub(super) fn combinations() -> Vec<Combination> {
     let hows = [How::LateCategory, How::Exchange, How::Add, How::Replace];
@@ -95,11 +108,12 @@ pub(super) fn combinations() -> Vec<Combination> {
         let initializes = initializes.into_iter().take(if class == ROOT { 2 } else { 3 });
         [Moment::Main, Moment::Load].into_iter().chain(initializes)
     };
-    let all = iproduct!(hows, ["Target", ROOT], [false, true], [false, true]);
-    let all = all.flat_map(|(how, class, is_warm, is_special)| {
-        moments(class).map(move |moment| Combination { how, class, moment, is_warm, is_special })
+    let selectors = [None].into_iter().chain(FAST_PATHS.map(Some));
+    let all = iproduct!(hows, ["Target", ROOT], [false, true], selectors);
+    let all = all.flat_map(|(how, class, is_warm, fast_paths)| {
+        moments(class).map(move |moment| Combination { how, class, moment, is_warm, fast_paths })
     });
-    all.filter(|it| !it.is_special || it.moment == Moment::Main).collect()
+    all.filter(|it| it.fast_paths.is_none() || it.moment == Moment::Main).collect()
 }
 
 /// A selector that is to change.
@@ -111,6 +125,10 @@ struct Changed {
 }
 
 impl Changed {
+    fn of(&self, class: &str) -> MethodRef {
+        MethodRef::new(self.sign, class, self.selector.clone())
+    }
+
     fn method(&self, prefix: &str) -> Method {
         Method::new(self.sign, format_smolstr!("{prefix}{}", self.selector))
     }
@@ -131,6 +149,9 @@ impl Combination {
         let together = |a: &Changed, b: &Changed| self.how == How::LateCategory && a.sign == b.sign;
         let mut steps = Vec::new();
         for changed in selectors.chunk_by(together) {
+            let copies =
+                changed.iter().filter(|it| it.had == Had::Copy).map(|it| it.of(self.class));
+            steps.extend(copies.map(|it| Step::Add(it.clone(), it)));
             let routes = if self.is_warm { &WARM[..] } else { &[] };
             let sent =
                 changed.iter().filter(|it| !matches!(it.had, NothingUnsent | InheritedUnsent));
@@ -141,9 +162,8 @@ impl Combination {
         if self.is_warm && self.moment != Moment::Main {
             // No two threads may race to initialize a class. `Near` has had a message, and nothing
             // else needs the other two.
-            let Changed { sign, selector, .. } = &selectors[0];
-            let to = |class| Step::Thread(MethodRef::new(*sign, class, selector.clone()));
-            steps.extend(["Near", "Worker", "Stranger"].map(to));
+            steps
+                .extend(["Near", "Worker", "Stranger"].map(|it| Step::Thread(selectors[0].of(it))));
         }
 
         match self.moment {
@@ -162,8 +182,8 @@ impl Combination {
                     unit(&mut scenario, heir, "").push(initialize());
                 }
                 // The message that sets it off must see the change too.
-                let Changed { sign, selector, .. } = &selectors[rng.below(selectors.len())];
-                scenario.main.push(send(*sign, rng.one_of(&["Near", "Far"]), selector.clone()));
+                let changed = &selectors[rng.below(selectors.len())];
+                scenario.main.push(Step::Send(changed.of(rng.one_of(&["Near", "Far"]))));
             }
         }
         self.ask_afterwards(rng, &selectors, &mut scenario);
@@ -171,23 +191,21 @@ impl Combination {
     }
 
     fn selectors(self) -> Vec<Changed> {
-        if self.is_special {
-            // Any one of these turns off the fast path of all three, so they take turns. An exchange
-            // has no turn of its own, since it brings no method.
-            let turn = (self.how as usize).saturating_sub(1) + usize::from(self.class == ROOT);
-            let counting = COUNTING[turn % 3];
-            let new = |sign, name: &str, had| Changed { sign, selector: name.into(), had };
-            return vec![
-                new(Sign::Instance, "init", Had::Nothing),
-                new(Sign::Instance, counting, NothingUnsent),
-                new(Sign::Class, "alloc", Had::Nothing),
-            ];
+        if let Some(selectors) = self.fast_paths {
+            return selectors
+                .map(|(sign, it, had)| Changed { sign, selector: it.into(), had })
+                .into();
         }
-        let hads = [Had::Nothing, Had::Category, Had::Own, Had::Inherited, InheritedUnsent];
+        let mut hads = vec![Had::Nothing, Had::Category, Had::Fallback];
         // The root inherits nothing, and has methods only from categories.
-        let count = if self.class == ROOT { 2 } else { 4 + usize::from(self.is_warm) };
-        let hads = hads.into_iter().take(count);
-        let all = iproduct!([(Sign::Instance, "run"), (Sign::Class, "make")], hads.enumerate());
+        if self.class != ROOT {
+            hads.extend([Had::Own, Had::Inherited, Had::Copy]);
+            hads.extend(self.is_warm.then_some(InheritedUnsent));
+        }
+        let sides = [(Sign::Instance, "run"), (Sign::Class, "make")];
+        let all = iproduct!(sides, hads.into_iter().enumerate());
+        let all =
+            all.filter(|&((sign, _), (_, had))| (sign, had) != (Sign::Instance, Had::Fallback));
         let all = all.map(|((sign, verb), (at, had))| (sign, format_smolstr!("{verb}{at}"), had));
         all.map(|(sign, selector, had)| Changed { sign, selector, had }).collect()
     }
@@ -202,12 +220,14 @@ impl Combination {
         for changed in selectors {
             let owners: &[_] = match changed.had {
                 Had::Nothing | NothingUnsent => &[],
-                Had::Inherited | InheritedUnsent => &[("Base", "")],
+                Had::Inherited | Had::Copy | InheritedUnsent => &[("Base", "")],
                 Had::Own => &[(self.class, "")],
                 Had::Category => &[(self.class, ""), (self.class, "Hiding")],
+                Had::Fallback => &[(ROOT, "")],
             };
+            let sign = if changed.had == Had::Fallback { Sign::Instance } else { changed.sign };
             for (class, category) in owners {
-                unit(&mut scenario, class, category).push(changed.method(""));
+                unit(&mut scenario, class, category).push(Method { sign, ..changed.method("") });
             }
             for sign in self.signs(changed) {
                 let body = vec![Step::SendSuper(changed.selector.clone())];
@@ -241,19 +261,13 @@ impl Combination {
     }
 
     fn ask_afterwards(self, rng: &mut Rng, selectors: &[Changed], scenario: &mut Scenario) {
-        let mut routes = COLD.map(Route::To).to_vec();
-        if !(self.is_warm && self.moment == Moment::Main) {
-            routes.extend(WARM);
-        }
-        let mut messages = self.messages(selectors, &routes);
+        let mut messages = self.messages(selectors, &[COLD.map(Route::To), WARM].concat());
         rng.shuffle(&mut messages);
         scenario.main.extend(messages);
-        let named = |class| {
-            selectors.iter().map(move |it| MethodRef::new(it.sign, class, it.selector.clone()))
-        };
+        let named = |class| selectors.iter().map(move |it| it.of(class));
         scenario.main.extend(named(self.class).map(Step::Implementations));
         if self.is_warm {
-            let body = named("Far").map(Step::Thread).collect();
+            let body = named("Far").chain(named("Worker").take(1)).map(Step::Thread).collect();
             unit(scenario, "Stranger", "").push(Method { body, ..Method::new(Sign::Class, "ask") });
             scenario.main.push(send(Sign::Class, "Stranger", "ask"));
         }
@@ -261,7 +275,8 @@ impl Combination {
 
     /// The root's instance methods answer classes too.
     fn signs(self, changed: &Changed) -> Vec<Sign> {
-        let is_shared = self.class == ROOT && changed.sign == Sign::Instance && !self.is_special;
+        let is_shared =
+            self.class == ROOT && changed.sign == Sign::Instance && self.fast_paths.is_none();
         if is_shared { SIGNS.into() } else { vec![changed.sign] }
     }
 

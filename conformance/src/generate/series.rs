@@ -1,6 +1,7 @@
 //! The cases that `check` runs and that proptest draws, by number.
 
 use std::num::NonZeroU64;
+use std::sync::LazyLock;
 
 use super::random::{reorder, shaped};
 use super::rng::Rng;
@@ -29,9 +30,18 @@ enum Combination {
     Names(lookalikes::Place),
 }
 
+/// It is shuffled, so that a short run has some of each kind. Each seed begins at a place of its own.
+static TABLE: LazyLock<Vec<Combination>> = LazyLock::new(|| {
+    let mut all = Vec::from_iter(changes::combinations().into_iter().map(Combination::Change));
+    all.extend(sizes::combinations().into_iter().map(Combination::Size));
+    all.extend(lookalikes::PLACES.map(Combination::Names));
+    Rng::new(0, 0).shuffle(&mut all);
+    all
+});
+
 impl Series {
     /// How many cases a toolchain runs by default. They go through all of the table.
-    pub const TOOLCHAIN_CASES: u64 = 272;
+    pub const TOOLCHAIN_CASES: u64 = 344;
 
     /// The cases that `check` gives by default to a subject with these opt-in features.
     pub fn new(seed: u64, features: &[Feature]) -> Series {
@@ -70,14 +80,9 @@ impl Series {
 
     /// The first round has each combination at full size. Later ones have parts of it, in any link order.
     fn enumerated(&self, rng: &mut Rng, number: u64) -> Scenario {
-        let mut all = Vec::from_iter(changes::combinations().into_iter().map(Combination::Change));
-        all.extend(sizes::combinations().into_iter().map(Combination::Size));
-        all.extend(lookalikes::PLACES.map(Combination::Names));
-        // So that a short run has some of each kind.
-        Rng::new(self.seed, u64::MAX).shuffle(&mut all);
-
+        let (all, start) = (&*TABLE, Rng::new(self.seed, u64::MAX).below(TABLE.len()));
         let is_full_size = number < all.len() as u64;
-        let mut scenario = match all[(number % all.len() as u64) as usize] {
+        let mut scenario = match all[(start + (number % all.len() as u64) as usize) % all.len()] {
             Combination::Change(it) => it.scenario(rng, is_full_size),
             Combination::Size(it) => it.scenario(rng, is_full_size),
             Combination::Names(it) => lookalikes::scenario(rng, it),

@@ -4,7 +4,7 @@
 use itertools::{Itertools, iproduct};
 use smol_str::format_smolstr;
 
-use self::Setting::{AtLaunch, Opened, OpenedInInitialize, OpenedInLoad, Reversed, Shuffled};
+use self::Setting::*;
 use super::rng::Rng;
 use super::vocabulary::{SIGNS, both_signs, initialize, load, send};
 use crate::scenario::{APP, List, Method, MethodRef, Name, Scenario, Sign, Step, Unit};
@@ -36,6 +36,8 @@ enum Setting {
     AtLaunch,
     /// By `dlopen`, when `Base` and `Heir` have had messages.
     Opened,
+    /// By `dlopen`, when nothing has needed those yet. A runtime may then attach in bulk.
+    OpenedCold,
     OpenedInLoad,
     OpenedInInitialize,
     /// At launch, each before the class that it has to wait for.
@@ -48,7 +50,8 @@ enum Setting {
 pub(super) struct Combination((Grow, usize), Setting);
 
 pub(super) fn combinations() -> Vec<Combination> {
-    let settings = [AtLaunch, Opened, OpenedInLoad, OpenedInInitialize, Reversed, Shuffled];
+    let settings =
+        [AtLaunch, Opened, OpenedCold, OpenedInLoad, OpenedInInitialize, Reversed, Shuffled];
     let all =
         iproduct!(OF_UNITS, settings).chain(iproduct!(OF_STEPS, [AtLaunch, Opened]).collect_vec());
     all.map(|(list, setting)| Combination(list, setting)).collect()
@@ -60,10 +63,13 @@ impl Combination {
         let Combination((grow, longest), setting) = self;
         let length = match setting {
             Shuffled => 9,
+            // Those that wait for their class are in one more list, which grows in its turn.
+            Reversed if is_full_size => 2 * longest,
             _ if is_full_size => longest,
             _ => longest.min(rng.one_of(&[2, 4, 4, 8, 8, 16, 32, 64]) + 1),
         };
-        let methods = [both_signs("run"), vec![load(), initialize()]].concat();
+        let mut methods = [both_signs("run"), vec![initialize()]].concat();
+        methods.extend((setting != OpenedCold).then(load));
         let mut scenario = Scenario::new(vec![Unit { methods, ..Unit::class(BASE) }], Vec::new());
         scenario.units.push(Unit { image: APP.into(), ..subclass(HEIR, &BASE) });
         scenario.links.entry(PLUGIN).or_default().push(APP.into());
@@ -78,9 +84,10 @@ impl Combination {
         scenario.links.insert("Extra".into(), vec![APP.into()]);
 
         place(rng, &mut scenario, setting);
-        // Sharing files spares a compiler most of its work.
+        // Sharing files spares a compiler most of its work. But nothing waits for a class in its file.
         for (index, unit) in scenario.units.iter_mut().enumerate() {
-            unit.same_file = index % 32 > 0 && setting != Shuffled;
+            let is_base = unit.class == BASE && !unit.is_category();
+            unit.same_file = index % 32 > 0 && setting != Shuffled && !is_base;
         }
         scenario
     }
@@ -88,9 +95,9 @@ impl Combination {
 
 fn place(rng: &mut Rng, scenario: &mut Scenario, setting: Setting) {
     let Scenario { units, main, links, .. } = scenario;
-    if let Opened | OpenedInLoad | OpenedInInitialize = setting {
-        let warming = SIGNS.map(|it| send(it, HEIR, "run"));
-        main.splice(..0, warming.into_iter().chain([Step::Dlopen(PLUGIN)]));
+    if let Opened | OpenedCold | OpenedInLoad | OpenedInInitialize = setting {
+        let warming = SIGNS.map(|it| send(it, HEIR, "run")).into_iter();
+        main.splice(..0, warming.filter(|_| setting != OpenedCold).chain([Step::Dlopen(PLUGIN)]));
     } else {
         units.iter_mut().filter(|it| it.image == PLUGIN).for_each(|it| it.image = APP.into());
         let libraries = links.remove(&PLUGIN).into_iter().flatten().skip(1);
@@ -104,7 +111,7 @@ fn place(rng: &mut Rng, scenario: &mut Scenario, setting: Setting) {
         }
         Reversed => units.reverse(),
         Shuffled => rng.shuffle(units),
-        AtLaunch | Opened => {}
+        AtLaunch | Opened | OpenedCold => {}
     }
 }
 
@@ -214,8 +221,9 @@ fn swizzles(scenario: &mut Scenario, count: usize) {
     let methods = sides().map(|(at, sign)| Method::new(sign, sources[at].clone())).collect();
     scenario.units.push(category("Sources", methods));
     let swizzles = [Step::Add, Step::Exchange, Step::Exchange, Step::Exchange, Step::Replace];
-    let changed = [(&added, 0), (&added, 2), (&sources, 2), (&sources, 2), (&added, 4)];
-    for (swizzle, (names, shift)) in swizzles.into_iter().zip(changed) {
+    let (new, own) = ([&added, &sources], [&sources, &sources]);
+    let changed = [(new, 0), (new, 2), (own, 2), (own, 2), ([&added, &added], 4)];
+    for (swizzle, ([names, sources], shift)) in swizzles.into_iter().zip(changed) {
         for (at, sign) in sides() {
             let source = (at + shift) % (count - count % 2);
             let [to, from] =

@@ -103,21 +103,22 @@ pub static RULES: &[Rule] = &[
 pub static NOT_COVERED: &[&str] = &[
     "Two threads that race to initialize one class, deadlocks, and priority donation.",
     "Other threads that run steps of their own, and `fork` during `+initialize`.",
-    "Root classes other than the stand-in, such as a second one or one with no `+initialize`.",
+    "Root classes other than the stand-in, such as a second one.",
     "What sends `+initialize` other than a message: `class_getMethodImplementation`, weak \
         references, `object_setClass`, and method resolution.",
     "The autorelease pool around `+load`, and exceptions that escape from it or a constructor.",
     "Callbacks on loading an image, and on initializing a class.",
     "Unloading images, weakly linked classes, aliases, two classes of one name, and mixed ABIs.",
-    "Constructors with priorities, and C++ static initializers and ivars.",
+    "Constructors with priorities, constant strings, and C++ static initializers and ivars.",
+    "The sizes of instances, the offsets of ivars, a metaclass's class, and the list of all classes.",
     "Giving a class methods or ivars before it is registered, making a root class, disposing of a \
         class, `class_setSuperclass` and `method_setImplementation`.",
     "Method resolution, forwarding, one selector with two types, and callers that cache lookups.",
-    "More than 65,000 selectors, and running out of memory.",
+    "More than 65,000 selectors, leaks, and running out of memory.",
     "What `class_addMethod` and `class_replaceMethod` return, their bulk forms, null arguments, and \
         asking for a method that does not exist.",
-    "The fast paths of `allocWithZone:` and `[[Class alloc] init]`, a runtime's own marks for \
-        compatible `retain` methods, and objc4's fast paths, which need the real NSObject.",
+    "A runtime's own marks for compatible `retain` methods, the calls that ARC makes, and objc4's fast \
+        paths, which need the real NSObject.",
     "Setters, property attributes, associated objects, direct methods, zombies, protocols as objects, \
         and protocols that adopt others.",
     "Swift classes, `__objc_catlist2`, and the shared cache's pre-attached categories.",

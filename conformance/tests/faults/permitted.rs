@@ -22,7 +22,7 @@ switched! {
     shuffles_constructors: ["constructors-link-order"],
     shuffles_categories: ["image-attach-order", "last-category-wins"],
     categories_load_among_classes: ["load-classes-before-categories"],
-    attaches_late: ["categories-attach-before-load", "swizzling-finds-what-messages-do"],
+    attaches_late: ["categories-attach-before-load", "swizzling-finds-what-messages-do", "image-attach-order"],
     nested_dlopen_loads_at_once: ["load-reentrant-deferred"],
     class_beats_categories: ["category-beats-class", "late-category-wins", "shadowed-methods-remain", "last-category-wins"],
     late_category_loses: ["initialize-last-category", "late-category-wins"],

@@ -153,7 +153,10 @@ fn setting<'a>(program: &'a Scenario, unit: &Unit) -> &'a str {
         program.units.iter().flat_map(|it| &it.methods).find(|it| it.body.iter().any(opens));
     let extended = unit.superclass.as_ref().unwrap_or(&unit.class);
     let place = |is_it: &dyn Fn(&Unit) -> bool| program.units.iter().position(is_it);
-    if unit.image != APP {
+    let is_needed = program.units.iter().any(|it| it.image == APP && has_load(it));
+    if unit.image != APP && !is_needed && opens(&program.main[0]) {
+        "opened before any class is set up"
+    } else if unit.image != APP {
         opener.map_or("opened", |it| &it.selector)
     } else if place(&|it| it == unit) < place(&|it| it.class == *extended && !it.is_category()) {
         "before its class"
@@ -188,7 +191,7 @@ fn more_than_two_batches_of_64_arrive_in_each_setting(
             let counted = program.units.iter().filter(|it| counts(program, it));
             counted.counts_by(|it| setting(program, it)).into_iter().filter(|it| it.1 > 128)
         });
-        assert_eq!(settings.map(|it| it.0).unique().count(), 5);
+        assert_eq!(settings.map(|it| it.0).unique().count(), 6);
     }
 }
 
@@ -217,6 +220,26 @@ fn differ_late<'a>(names: impl Iterator<Item = &'a Name>) -> bool {
 #[case::long_protocol_names(|it: &Scenario| differ_late(it.units.iter().flat_map(|it| &it.members.protocols)))]
 #[case::a_late_alloc(|it: &Scenario| it.units.iter().any(|it| it.image != APP && it.implements(Sign::Class, "alloc")))]
 #[case::a_late_retain(|it: &Scenario| it.units.iter().any(|it| it.image != APP && it.implements(Sign::Instance, "retain")))]
+#[case::a_late_alloc_with_zone(|it: &Scenario| it.units.iter().any(|it| it.image != APP && it.implements(Sign::Class, "allocWithZone:")))]
+#[case::a_late_init_and_no_alloc(|it: &Scenario| {
+    let has = |sign, selector| it.units.iter().any(|it| it.image != APP && it.implements(sign, selector));
+    has(Sign::Instance, "init") && !has(Sign::Class, "alloc")
+})]
+#[case::an_exchange_of_a_copy(|it: &Scenario| {
+    let swizzles = it.main.iter().filter(|it| !matches!(it, Step::Send(_)));
+    swizzles.tuple_windows().any(|pair| {
+        matches!(pair, (Step::Add(to, from), Step::Exchange(first, _)) if to == from && to == first)
+    })
+})]
+#[case::an_exchange_that_finds_the_roots_instance_method(|it: &Scenario| it.main.iter().any(|step| {
+    let Step::Exchange(MethodRef { sign: Sign::Class, selector, .. }, _) = step else { return false };
+    let mut owners = it.units.iter().filter(|it| it.methods.iter().any(|it| it.selector == *selector));
+    owners.clone().count() == 1 && owners.all(|it| it.class == ROOT && it.implements(Sign::Instance, selector))
+}))]
+#[case::categories_that_wait(|it: &Scenario| {
+    let base = it.units.iter().position(|it| it.class == "Base" && !it.is_category());
+    base.is_some_and(|at| at > 256 && it.units[at - 2].is_category() && !it.units[at].same_file)
+})]
 #[case::super_in_load(|it: &Scenario| {
     let mut methods = it.units.iter().flat_map(|unit| &unit.methods);
     methods.any(|it| it.selector == "load" && matches!(it.body[..], [Step::SendSuper(_), ..]))

@@ -12,6 +12,7 @@ typedef struct objc_property *objc_property_t;
 #define SHIM_SUPPORTS_CLASS_PROPERTIES
 #define SHIM_SUPPORTS_CONFORMS
 #define SHIM_SUPPORTS_RUNTIME_CLASSES
+#define SHIM_INITIALIZE_IS_OPTIONAL
 
 Class objc_lookUpClass(const char *);
 Class objc_allocateClassPair(Class, const char *, __SIZE_TYPE__);

@@ -9,6 +9,7 @@
 #define SHIM_SUPPORTS_ADD
 #define SHIM_SUPPORTS_CONFORMS
 #define SHIM_SUPPORTS_RUNTIME_CLASSES
+#define SHIM_INITIALIZE_IS_OPTIONAL
 
 // While it knows of only one thread, it frees dispatch tables that another may be reading.
 #define SHIM_ANNOUNCE_THREAD objc_thread_add

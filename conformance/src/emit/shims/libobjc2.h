@@ -9,6 +9,7 @@
 #define SHIM_SUPPORTS_CLASS_PROPERTIES
 #define SHIM_SUPPORTS_CONFORMS
 #define SHIM_SUPPORTS_RUNTIME_CLASSES
+#define SHIM_INITIALIZE_IS_OPTIONAL
 
 // With this, as in GNUstep's NSObject, `[Class alloc]` sends no message unless a class overrides it.
 #define SHIM_ROOT_METHODS + (void)_TrivialAllocInit {}

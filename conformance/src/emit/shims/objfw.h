@@ -9,6 +9,7 @@
 #define SHIM_SUPPORTS_CLASS_PROPERTIES
 #define SHIM_SUPPORTS_CONFORMS
 #define SHIM_SUPPORTS_RUNTIME_CLASSES
+#define SHIM_INITIALIZE_IS_OPTIONAL
 
 // It has no method_exchangeImplementations or class_copyProtocolList.
 #define SHIM_LACKS_EXCHANGE

@@ -8,6 +8,7 @@ __attribute__((objc_root_class))
 @interface Root {
     Class isa;
 }
++ (id)alloc;
 @end
 
 // Each prints a line of the trace, and nests under it what the next statement prints.
@@ -48,13 +49,13 @@ void print_line(const char *line);
 #define CLASS(name) find_class(#name)
 id find_class(const char *name);
 // Looking a class up makes Apple's runtime set it up, or realize it, which hides the code that does
-// so on demand. Where the runtime says that it has such code, this gives the class's bare address.
+// so on demand. Where there is such code, this gives the class's bare address. The function came
+// with that code, and only its presence tells: objc4 makes it say no, for the sake of Swift.
 #ifdef __MACH__
 __attribute__((weak_import)) _Bool _objc_supportsLazyRealization(void);
 #define LINKED_CLASS(name) ({ \
     extern char OBJC_CLASS_$_##name; \
-    _objc_supportsLazyRealization && _objc_supportsLazyRealization() \
-        ? (id)&OBJC_CLASS_$_##name : CLASS(name); \
+    _objc_supportsLazyRealization ? (id)&OBJC_CLASS_$_##name : CLASS(name); \
 })
 #else
 #define LINKED_CLASS CLASS

@@ -27,10 +27,13 @@ int find_image(const void *address, const char *info[4]) __asm__("dladdr");
 enum { BIND_NOW = 2, CANNOT_RUN = 127 };
 
 @implementation Root
+#if !defined(INITIALIZE_IS_UNUSED) || !defined(SHIM_INITIALIZE_IS_OPTIONAL)
 + (void)initialize {}
+#endif
 + (void)class {}
 + (void)self {}
-+ (id)alloc { return 0; }
+// An exchange can make this an instance's method.
++ (id)alloc { return class_isMetaClass(object_getClass(self)) ? instance_of(self) : self; }
 - (void)class {}
 - (id)init { return self; }
 #ifdef SHIM_ROOT_METHODS

@@ -55,7 +55,7 @@ pub(crate) struct Class<'a> {
     /// How many superclasses it has.
     pub(crate) depth: usize,
     /// Where it and its descendants are in `classes_top_down`.
-    family: Range<usize>,
+    pub(crate) family: Range<usize>,
 }
 
 /// A unit, in its place in the program.
@@ -122,6 +122,14 @@ impl<'a> Program<'a> {
 
     pub(crate) fn selector_named(&self, name: &str) -> Option<SelId> {
         self.selector_ids.get(name).copied()
+    }
+
+    /// Whether no step names the selector, and no unit but the root's has it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn leaves_alone(&self, selector: &str) -> bool {
+        self.selector_named(selector).map(|it| &self.selectors[it]).is_none_or(|it| {
+            !it.is_named_by_a_step && it.last_units.iter().flatten().all(|&unit| unit == ROOT_UNIT)
+        })
     }
 
     /// The class, then its superclasses.
