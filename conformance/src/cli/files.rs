@@ -102,9 +102,8 @@ pub(super) fn bundled_name(path: &Path) -> Option<&str> {
 }
 
 fn bundled(name: &str) -> Result<Scenario> {
-    let all = scenario::bundled(Feature::OPTIONAL);
-    let found = all.iter().find(|(candidate, _)| candidate == name);
-    found.map(|(_, scenario)| scenario.clone()).with_context(|| {
+    scenario::bundled::bundled_as(name).with_context(|| {
+        let all = scenario::bundled(Feature::OPTIONAL);
         let hint = match nearest(name, all.iter().map(|(name, _)| name.as_str())) {
             Some(meant) => format!("did you mean `bundled:{meant}`?"),
             None => "`objc-conform scenarios` lists them".into(),

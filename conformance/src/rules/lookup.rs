@@ -57,8 +57,7 @@ pub(super) const NEAREST_CATEGORY_WINS: Rule = Rule {
     needs: &[],
     check: |seen, verdict| {
         for (message, nearest) in seen.implemented_messages() {
-            let is_clash = nearest.has_category && nearest.has_category_above;
-            if is_clash && !message.is_leaked_by_swizzling() {
+            if nearest.has_category_above_too && !message.is_leaked_by_swizzling() {
                 verdict.require_answer(seen, message, message.is_answered_in(nearest));
             }
         }

@@ -32,6 +32,9 @@ pub(crate) struct Reading {
 pub(super) fn read(rules: &[Rule], program: &Program, run: &Run) -> Reading {
     let read = |choices: &mut Choices| Reading::new(rules, program, run, choices);
     let mut best = read(&mut Choices::objc4s_alone());
+    if best.violations == [0, 0] {
+        return best;
+    }
     let mut mildest = best.judgements.clone();
     let most = MOST_REREAD.div_ceil(run.trace.lines.len() + program.units.len());
 

@@ -20,12 +20,11 @@ pub(super) fn documented_lookups<'s, 'a>(
     seen: &'s Observations<'a>,
 ) -> impl Iterator<Item = &'s Message<'a>> {
     let is_left_open = |message: &Message, nearest: &MethodList| {
-        let is_clash = nearest.has_category && nearest.has_category_above;
         let has_lost = message.answered_in().is_some() && !message.is_answered_in(nearest);
         let is_loading = |unit| seen.is_category_still_loading(&unit, message.moment);
         nearest.first_implementer.is_some_and(is_loading)
             || nearest.swizzles_met != SwizzlesMet::default()
-            || (is_clash && has_lost)
+            || (nearest.has_category_above_too && has_lost)
     };
     seen.messages.iter().filter(move |it| !it.nearest.is_some_and(|list| is_left_open(it, list)))
 }

@@ -24,6 +24,13 @@ pub fn bundled(features: &[Feature]) -> Vec<(String, Scenario)> {
     scenarios
 }
 
+/// The one of this name, without reading the others.
+#[cfg(feature = "cli")]
+pub(crate) fn bundled_as(name: &str) -> Option<Scenario> {
+    let (its_name, scenario) = read(SCENARIOS.get_file(format!("{name}.toml"))?);
+    (its_name == name).then_some(scenario)
+}
+
 fn read(file: &include_dir::File) -> (String, Scenario) {
     let text = file.contents_utf8().expect("bundled scenarios are text");
     let name = file.path().with_extension("").display().to_string();

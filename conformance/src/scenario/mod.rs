@@ -16,7 +16,7 @@
 //! # Ok::<(), objc_conform::scenario::ScenarioError>(())
 //! ```
 
-mod bundled;
+pub(crate) mod bundled;
 pub(crate) mod error;
 mod feature;
 mod parse;

@@ -1,6 +1,6 @@
 //! Observations of images, `+load`s and constructors.
 
-use rustc_hash::FxHashMap;
+use index_vec::{IndexVec, index_vec};
 
 use super::Moment;
 use crate::scenario::Unit;
@@ -75,19 +75,22 @@ pub(crate) struct Call {
 }
 
 /// The calls of either `+load` or constructors.
-#[derive(Default)]
 pub(crate) struct Calls {
     /// In the order of the trace.
     pub first: Vec<Call>,
     /// The lines of calls that came a second time, or before their image was loaded.
     pub extra_lines: Vec<usize>,
     /// For each unit, its index in `first`.
-    pub by_unit: FxHashMap<UnitId, usize>,
+    pub by_unit: IndexVec<UnitId, Option<usize>>,
 }
 
 impl Calls {
+    pub fn none_of(units: usize) -> Calls {
+        Calls { first: Vec::new(), extra_lines: Vec::new(), by_unit: index_vec![None; units] }
+    }
+
     pub fn of(&self, unit: UnitId) -> Option<&Call> {
-        self.by_unit.get(&unit).map(|&index| &self.first[index])
+        self.by_unit[unit].map(|index| &self.first[index])
     }
 }
 

@@ -61,8 +61,8 @@ pub(crate) struct MethodList<'a> {
     pub first_implementer: Option<Loaded<'a>>,
     /// Whether a category on the class has a method of this name.
     pub has_category: bool,
-    /// Whether a category on a superclass has.
-    pub has_category_above: bool,
+    /// Whether that is so, and a category on a superclass has one too.
+    pub has_category_above_too: bool,
     /// The step that last touched it, unless a category has come since.
     pub last_swizzle: Option<Swizzle<'a>>,
     /// What was met by the steps that may have changed it, or a list above it.

@@ -176,9 +176,9 @@ impl<'a> Observations<'a> {
     /// Whether this is a category that a runtime might not have attached yet: the launch or
     /// `dlopen` that brings it is still under way, and its own `+load` has not begun.
     pub fn is_category_still_loading(&self, unit: &Loaded, moment: Moment) -> bool {
-        let own_load = self.loads.of(unit.link_position).filter(|_| !unit.has_namesake);
+        let own_load = || self.loads.of(unit.link_position).filter(|_| !unit.has_namesake);
         let is_under_way = moment < self.opens[unit.batch].returned;
-        unit.is_category() && is_under_way && own_load.is_none_or(|call| moment < call.moment)
+        is_under_way && unit.is_category() && own_load().is_none_or(|call| moment < call.moment)
     }
 
     /// The messages that some method could answer, each with the nearest class's methods.

@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             Some((unit, start)) => {
                 let (image, is_category) = (compiled.image, compiled.is_category());
                 let Start { open, round, .. } = self.seen.starts[start];
-                calls.by_unit.insert(unit, calls.first.len());
+                calls.by_unit[unit] = Some(calls.first.len());
                 calls.first.push(Call {
                     unit,
                     image,

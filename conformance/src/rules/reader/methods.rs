@@ -2,8 +2,10 @@
 
 use bumpalo::Bump;
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
+use super::families::Families;
 use crate::rules::observations::Swizzle::{AddRefusedFor, Added, ExchangedWith, ReplacedWith};
 use crate::rules::observations::{
     Changes, Entry, Loaded, Method, MethodList, Observations, Swizzle, SwizzlesMet,
@@ -17,22 +19,23 @@ pub(super) struct Methods<'a> {
     /// Holds the lists as they were at each message.
     arena: &'a Bump,
     own: FxHashMap<Target, Own<'a>>,
-    /// What lookups passed, each with its selector's version then. Without these, a long chain
-    /// would be climbed once for each of its classes.
-    found: FxHashMap<Target, (usize, Option<MethodList<'a>>)>,
+    /// What lookups found, each with its selector's version then. Without these, a long chain would
+    /// be climbed once for each of its classes.
+    found: FxHashMap<Target, (usize, Option<&'a MethodList<'a>>)>,
     versions: IndexVec<SelId, usize>,
-    /// Whether any list of the selector has a category or a `swizzles_met`, which those below it show.
-    shows_below: IndexVec<SelId, bool>,
     pub changes: IndexVec<SelId, Changes>,
+    /// The lists that have each kind of [`SwizzlesMet`].
+    met_open_lookup: Families,
+    met_inherited_method: Families,
     /// A `replace` of an inherited method surely answers for its class, while its selector has this
     /// version. It is later changes that show which class it went to.
-    just_replaced: FxHashSet<(Target, usize)>,
+    just_replaced: FxHashMap<Target, usize>,
 }
 
 /// One class's methods for one selector. The list knows nothing of superclasses yet.
 struct Own<'a> {
     list: MethodList<'a>,
-    entries: Vec<Entry<'a>>,
+    entries: SmallVec<[Entry<'a>; 1]>,
     was_replaced: bool,
 }
 
@@ -41,18 +44,22 @@ impl<'a> Methods<'a> {
         Methods {
             program,
             arena,
-            own: FxHashMap::default(),
-            found: FxHashMap::default(),
+            own: FxHashMap::with_capacity_and_hasher(program.imps.len(), FxBuildHasher),
+            found: FxHashMap::with_capacity_and_hasher(program.step_count, FxBuildHasher),
             versions: index_vec![0; program.selectors.len()],
-            shows_below: index_vec![false; program.selectors.len()],
-            just_replaced: FxHashSet::default(),
+            met_open_lookup: Families::default(),
+            met_inherited_method: Families::default(),
+            just_replaced: FxHashMap::default(),
             changes: index_vec![Changes::default(); program.selectors.len()],
         }
     }
 
     /// The class's own entries for the selector, and whether `replace` has changed one.
     pub fn entries(&self, target: Target) -> (Vec<Entry<'a>>, bool) {
-        self.own.get(&target).map(|own| (own.entries.clone(), own.was_replaced)).unwrap_or_default()
+        self.own
+            .get(&target)
+            .map(|own| (own.entries.to_vec(), own.was_replaced))
+            .unwrap_or_default()
     }
 
     /// A class must come before its categories.
@@ -68,35 +75,34 @@ impl<'a> Methods<'a> {
                 own.list.first_implementer.or(own.entries.is_empty().then_some(unit));
             own.list.has_category |= unit.is_category();
             own.entries.push(Entry { unit: Some(unit), runs: imp });
-            self.shows_below[selector] |= unit.is_category();
         }
     }
 
     /// The list of the first class that has the selector, on the way up.
     pub fn nearest(&mut self, start: Target) -> Option<&'a MethodList<'a>> {
-        let (version, mut passed, mut above) = (self.versions[start.selector], Vec::new(), None);
-        for target in way_up(self.program, start) {
-            if let Some(&(_, list)) = self.found.get(&target).filter(|found| found.0 == version) {
-                above = list;
-                break;
-            }
-            passed.extend(self.own.get(&target).map(|own| (target, own.list)));
-            if !passed.is_empty() && !self.shows_below[start.selector] {
-                break;
-            }
+        let version = self.versions[start.selector];
+        let known = |it| self.found.get(&it).filter(|found| found.0 == version).map(|it| it.1);
+        if let Some(list) = known(start) {
+            return list;
         }
-        for (target, mut list) in passed.into_iter().rev() {
-            if let Some(it) = above {
-                list.has_category_above =
-                    it.sign == list.sign && (it.has_category || it.has_category_above);
-                list.swizzles_met = list.swizzles_met | it.swizzles_met;
-            }
-            list.swizzles_met.inherited_method &= !self.just_replaced.contains(&(target, version));
-            above = Some(list);
-            self.found.insert(target, (version, above));
-        }
-        self.found.insert(start, (version, above));
-        Some(self.arena.alloc(above?))
+        let mut way = way_up(self.program, start);
+        let list = way.find_map(|it| known(it).or_else(|| self.list(it).map(Some))).flatten();
+        self.found.insert(start, (version, list));
+        list
+    }
+
+    /// The class's own list as it is now, with what it shows of those above it.
+    fn list(&self, at: Target) -> Option<&'a MethodList<'a>> {
+        let (program, mut list) = (self.program, self.own.get(&at)?.list);
+        let above = way_up(program, at).skip(1).filter(|it| it.sign == at.sign);
+        list.has_category_above_too = list.has_category
+            && above.filter_map(|it| self.own.get(&it)).any(|it| it.list.has_category);
+        list.swizzles_met = SwizzlesMet {
+            open_lookup: self.met_open_lookup.head(program, at).is_some(),
+            inherited_method: self.met_inherited_method.head(program, at).is_some()
+                && self.just_replaced.get(&at) != Some(&self.versions[at.selector]),
+        };
+        Some(self.arena.alloc(list))
     }
 
     /// The first list that passes a test: a selector's nearest one, or else one above that.
@@ -107,10 +113,8 @@ impl<'a> Methods<'a> {
         test: impl Fn(&MethodList<'a>) -> bool,
     ) -> Option<&'a MethodList<'a>> {
         let mut above = way_up(self.program, place(nearest?, selector)).skip(1);
-        nearest.filter(|it| test(it)).or_else(|| {
-            let list = above.find_map(|it| Some(self.own.get(&it)?.list).filter(&test))?;
-            Some(self.arena.alloc(list))
-        })
+        let passes = |it: &Target| self.own.get(it).is_some_and(|own| test(&own.list));
+        nearest.filter(|it| test(it)).or_else(|| self.list(above.find(passes)?))
     }
 
     /// Follows an `exchange`, `add` or `replace` of `to` with `from`.
@@ -126,8 +130,7 @@ impl<'a> Methods<'a> {
 
         let mut met = SwizzlesMet::default();
         for list in source.into_iter().chain(changed.filter(|_| is_exchange)).chain(inherited) {
-            met.open_lookup |=
-                (list.has_category && list.has_category_above) || list.sign != to.sign;
+            met.open_lookup |= list.has_category_above_too || list.sign != to.sign;
         }
         for list in source.into_iter().chain(changed).chain(inherited) {
             met = met | list.swizzles_met;
@@ -157,25 +160,29 @@ impl<'a> Methods<'a> {
             _ => {}
         }
 
-        // A runtime whose lookups went another way may have changed any list further up.
         let was_settled = met == SwizzlesMet::default();
         met.inherited_method |= inherited.is_some();
-        if met != SwizzlesMet::default() {
-            let sides = match is_exchange {
-                true => [(changed, to), (source, from)],
-                false => [(found.filter(|_| is_replace), to), (None, from)],
-            };
-            let starts = sides.into_iter().filter_map(|(it, side)| Some(place(it?, side.selector)));
-            let passed = starts.flat_map(|start| way_up(self.program, start));
-            for target in passed.chain([to]) {
-                let Some(Own { list, .. }) = self.own.get_mut(&target) else { continue };
-                list.swizzles_met = list.swizzles_met | met;
+        let sides = match is_exchange {
+            true => [(changed, to), (source, from)],
+            false => [(found.filter(|_| is_replace), to), (None, from)],
+        };
+        let starts = sides.into_iter().filter_map(|(it, side)| Some(place(it?, side.selector)));
+        let kinds = [
+            (met.open_lookup, &mut self.met_open_lookup),
+            (met.inherited_method, &mut self.met_inherited_method),
+        ];
+        for (_, families) in kinds.into_iter().filter(|kind| kind.0) {
+            // A runtime whose lookups went another way may have changed any list further up.
+            let way = |it| way_up(self.program, families.head(self.program, it).unwrap_or(it));
+            let has_list = |it: &Target| self.own.contains_key(it);
+            let highest = starts.clone().filter_map(|it| way(it).filter(has_list).last());
+            for target in Vec::from_iter(highest.chain([to].into_iter().filter(has_list))) {
+                families.mark(self.program, target);
                 self.versions[target.selector] += 1;
-                self.shows_below[target.selector] = true;
             }
         }
         if was_settled && inherited.is_some() {
-            self.just_replaced.insert((to, self.versions[to.selector]));
+            self.just_replaced.insert(to, self.versions[to.selector]);
         }
     }
 
@@ -203,11 +210,11 @@ impl<'a> Methods<'a> {
             newest,
             first_implementer: None,
             has_category: false,
-            has_category_above: false,
+            has_category_above_too: false,
             last_swizzle: None,
             swizzles_met: SwizzlesMet::default(),
         };
-        let new = Own { list, entries: Vec::new(), was_replaced: false };
+        let new = Own { list, entries: SmallVec::new(), was_replaced: false };
         let own = self.own.entry(target).or_insert(new);
         (own.list.newest, own.list.last_swizzle) = (newest, swizzle);
         own

@@ -6,6 +6,7 @@
 //! no correct line.
 
 mod choices;
+mod families;
 mod fitting;
 mod images;
 mod launch;
@@ -129,16 +130,16 @@ pub(super) fn observe<'a>(
             program,
             run,
             main_steps_begun: 0,
-            step_ends: Vec::new(),
+            step_ends: Vec::with_capacity(program.main.len()),
             fell_silent: false,
             recurses_for_ever: false,
             unexplained_lines: Vec::new(),
-            step_lines: Vec::new(),
+            step_lines: Vec::with_capacity(program.main.len()),
             opens: Vec::new(),
             starts: Vec::new(),
             batches: index_vec![None; program.images.len()],
-            loads: Calls::default(),
-            constructors: Calls::default(),
+            loads: Calls::none_of(program.units.len()),
+            constructors: Calls::none_of(program.units.len()),
             predecessors: Default::default(),
             messages: Vec::with_capacity(run.trace.lines.len()),
             initializes: Vec::new(),

@@ -1,5 +1,8 @@
 //! From the names in a trace to the program's implementations and units.
 
+use std::cell::Cell;
+use std::ptr;
+
 use index_vec::IndexVec;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -18,6 +21,8 @@ pub(super) struct Names<'a> {
     /// The first units of the names that several have.
     pub shared: FxHashSet<UnitId>,
     imps: FxHashMap<(UnitId, Sign, SelId), ImpId>,
+    /// The reader asks about one line several times in a row.
+    last: Cell<Option<(&'a Event, Option<Entered>)>>,
 }
 
 /// A line that enters one of the program's methods.
@@ -44,7 +49,7 @@ impl<'a> Names<'a> {
         imps.extend(printing.map(|(id, imp)| ((namesakes[imp.unit], imp.sign, imp.selector), id)));
         let later = namesakes.iter_enumerated().filter(|(unit, first)| unit != *first);
         let shared = later.map(|(_, &first)| first).collect();
-        Names { program, units, first_namesake: namesakes, shared, imps }
+        Names { program, units, first_namesake: namesakes, shared, imps, last: Cell::new(None) }
     }
 
     /// Whether the line could be this implementation's.
@@ -55,6 +60,13 @@ impl<'a> Names<'a> {
     }
 
     pub fn entered(&self, event: &'a Event) -> Option<Entered> {
+        let known = self.last.get().filter(|last| ptr::eq(last.0, event));
+        let entered = known.map_or_else(|| self.look_up(event), |last| last.1);
+        self.last.set(Some((event, entered)));
+        entered
+    }
+
+    fn look_up(&self, event: &Event) -> Option<Entered> {
         let Event::Enter { implementation, receiver } = event else { return None };
         let unit = *self.units.get(&(&implementation.class, implementation.category.as_deref()))?;
         let (sign, selector) =

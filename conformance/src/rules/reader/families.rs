@@ -1,0 +1,32 @@
+//! Marks that a class passes on to all its subclasses, found without climbing.
+
+use std::collections::BTreeMap;
+
+use crate::scenario::Sign;
+use crate::scenario::program::{ClassId, Program, ROOT_CLASS, SelId, Target};
+
+/// The highest marked classes of each selector and side, by their places among the classes top down.
+#[derive(Default)]
+pub(super) struct Families(BTreeMap<(SelId, Sign, usize), ClassId>);
+
+impl Families {
+    pub fn mark(&mut self, program: &Program, it: Target) {
+        if self.head(program, it).is_none() {
+            let (family, key) =
+                (&program.classes[it.class].family, |at| (it.selector, it.sign, at));
+            self.0.extract_if(key(family.start)..key(family.end), |_, _| true).for_each(drop);
+            self.0.insert(key(family.start), it.class);
+        }
+    }
+
+    /// The highest marked place on the way up from this one.
+    pub fn head(&self, program: &Program, start: Target) -> Option<Target> {
+        let on_side = |it: Target| {
+            let key = |at| (it.selector, it.sign, at);
+            let place = program.classes[it.class].family.start;
+            let (_, &class) = self.0.range(key(0)..=key(place)).next_back()?;
+            program.is_kind_of(it.class, class).then_some(Target { class, ..it })
+        };
+        on_side(Target { sign: Sign::Instance, class: ROOT_CLASS, ..start }).or(on_side(start))
+    }
+}
