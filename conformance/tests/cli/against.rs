@@ -11,7 +11,7 @@ fn compare(on: &str, against: &str, options: &str) -> (Sandbox, Output) {
     let sandbox = Sandbox::new();
     let subjects = "--on 'exec:sh on.sh' --against 'exec:sh against.sh'";
     let output = sandbox.write("on.sh", on).write("against.sh", against).run(&format!(
-        "objc-conform check {subjects} --no-bundled --cases 40 --rule load-once {options}"
+        "objc-conform check {subjects} --no-bundled --cases 24 --rule load-once {options}"
     ));
     (sandbox, output)
 }

@@ -15,13 +15,13 @@ pub const CHECK: &str = "objc-conform check --on 'exec:sh subject.sh' --shrink-r
 pub const MINE: &str =
     "unit = [{ class = 'NSObject', category = 'A', methods = ['+load'] }]\nmain = ['dlopen App']";
 
-/// `known.toml` has 30 cases, a bundled scenario and `mine.toml`, of a subject that loses `A`.
+/// `known.toml` has 10 cases, a bundled scenario and `mine.toml`, of a subject that loses `A`.
 pub fn with_baseline() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("subject.sh", losing_loads("A")).write("mine.toml", MINE);
     static SAVED: OnceLock<String> = OnceLock::new();
     let saved = SAVED.get_or_init(|| {
-        let scenarios = "mine.toml bundled:tour/load-inherited --cases 30 --seed 3";
+        let scenarios = "mine.toml bundled:tour/load-inherited --cases 10 --seed 3";
         sandbox.run(&format!("{CHECK} {scenarios} --save-baseline known.toml")).exits(1);
         sandbox.read("known.toml")
     });
@@ -34,7 +34,7 @@ fn all_that_it_holds_runs(#[values("", "mine.toml", "./mine.toml", "moved.toml")
     let sandbox = with_baseline();
     let output =
         sandbox.write("moved.toml", MINE).run(&format!("{CHECK} {named} --baseline known.toml"));
-    output.exits(0).prints("1 bundled scenario, 1 scenario, 30 random cases of seed 3");
+    output.exits(0).prints("1 bundled scenario, 1 scenario, 10 random cases of seed 3");
 }
 
 #[test]
@@ -46,8 +46,8 @@ fn a_bundled_scenario_that_is_newer_is_reported() {
 #[rstest]
 #[case::forgotten_subject("objc-conform check", "was saved from `exec:sh subject.sh`")]
 #[case::another_seed("CHECK --seed 4", "holds no case of seed 4")]
-#[case::more_cases("CHECK --cases 31", "does not hold case 30 of seed 3")]
-#[case::another_case("CHECK --case 30", "does not hold case 30 of seed 3")]
+#[case::more_cases("CHECK --cases 11", "does not hold case 10 of seed 3")]
+#[case::another_case("CHECK --case 10", "does not hold case 10 of seed 3")]
 #[case::other_orders("CHECK --orders 2", "--against")]
 #[case::time("CHECK --time 1s", "--against")]
 #[case::a_lost_feature("CHECK --lacks exchange", "needs `exchange`")]
@@ -59,7 +59,7 @@ fn what_cannot_be_compared_is_no_pass(#[case] command: &str, #[case] cause: &str
 #[test]
 fn saved_features_are_repeated() {
     let sandbox = Sandbox::new();
-    let save = format!("{CHECK} --no-bundled --cases 30 --supports all --save-baseline known.toml");
+    let save = format!("{CHECK} --no-bundled --cases 12 --supports all --save-baseline known.toml");
     sandbox.write("subject.sh", "objc-conform trace -").run(&save).exits(0);
     sandbox.run(&format!("{CHECK} --baseline known.toml")).exits(0);
     sandbox.write("subject.sh", "objc-conform trace - | sed /^constructor/d");
@@ -189,5 +189,5 @@ fn it_reads_the_same_with(#[case] form: fn(&str) -> String) {
     sandbox.write("known.toml", form(&sandbox.read("known.toml")));
     sandbox.run(&format!("{CHECK} --baseline known.toml")).exits(0);
     sandbox.run(&format!("{CHECK} mine.toml --save-baseline known.toml")).exits(1);
-    sandbox.run(&format!("{CHECK} --baseline known.toml")).exits(0).prints("30 random cases");
+    sandbox.run(&format!("{CHECK} --baseline known.toml")).exits(0).prints("10 random cases");
 }

@@ -19,6 +19,12 @@ fn standard_error_is_no_failure() {
 }
 
 #[test]
+fn a_right_subject_passes_the_bundled_scenarios() {
+    let on = "--on 'exec:objc-conform trace -' --supports all,runtime-classes";
+    Sandbox::new().run(&format!("objc-conform check {on} --cases 0")).exits(0);
+}
+
+#[test]
 fn the_subject_is_not_given_the_answer() {
     let sandbox = Sandbox::new();
     check(&sandbox, "tee seen | objc-conform trace -", SCENARIO).exits(0);
@@ -34,9 +40,9 @@ fn the_subject_is_not_given_the_answer() {
 #[case::no_text("printf '\\377\\n'", "line 2")]
 fn a_bad_end_breaks_one_rule_and_keeps_the_trace_so_far(#[case] end: &str, #[case] fault: &str) {
     let script = format!("echo '+[A load]'; echo last words >&2; {end}");
-    let output =
-        check(&Sandbox::new(), &script, &format!("{SCENARIO} --timeout 2 --shrink-runs 0 --json"))
-            .exits(1);
+    let seconds = if fault == "time" { 0.5 } else { 30.0 };
+    let options = format!("{SCENARIO} --timeout {seconds} --shrink-runs 0 --json");
+    let output = check(&Sandbox::new(), &script, &options).exits(1);
     assert_eq!(output.broken(), ["runs-to-completion"]);
     let result = output.rule("runs-to-completion");
     assert_eq!(result["trace"], "+[A load]\n");
@@ -49,7 +55,7 @@ fn a_time_out_ends_the_whole_process_group() {
     let sandbox = Sandbox::new();
     // Reading the pipe ends only when the grandchild that holds it open is gone.
     let script = "mkfifo held; cat held > /dev/null & objc-conform check --on 'exec:sh subject.sh' \
-        bundled:faults/two-categories --timeout 1 --shrink-runs 0; status=$?; wait; exit $status";
+        bundled:faults/two-categories --timeout 0.3 --shrink-runs 0; status=$?; wait; exit $status";
     sandbox
         .write("subject.sh", "(exec > held; sleep 30; touch survived) & wait")
         .run(script)
@@ -58,11 +64,11 @@ fn a_time_out_ends_the_whole_process_group() {
 }
 
 #[rstest]
-#[case::after_a_time_out("echo '+[A load]'; sleep 30", 1, 1)]
-#[case::after_its_end("objc-conform trace -", 30, 0)]
+#[case::after_a_time_out("echo '+[A load]'; sleep 30", 0.3, 1)]
+#[case::after_its_end("objc-conform trace -", 30.0, 0)]
 fn a_detached_child_that_holds_the_pipes_is_not_waited_for(
     #[case] rest: &str,
-    #[case] seconds: u32,
+    #[case] seconds: f32,
     #[case] status: i32,
 ) {
     // It keeps the pipes busy until they are closed on it, and leaves a mark if that never comes.
@@ -128,7 +134,7 @@ fn a_right_trace_in_another_style_is_read_as_the_clean_one(#[case] edit: &str) {
 #[test]
 fn a_slow_first_start_is_no_hang() {
     let script = "[ -f started ] || { touch started; sleep 30; }; objc-conform trace -";
-    check(&Sandbox::new(), script, &format!("{SCENARIO} --timeout 2")).exits(0);
+    check(&Sandbox::new(), script, &format!("{SCENARIO} --timeout 1")).exits(0);
 }
 
 #[test]

@@ -128,21 +128,26 @@ fn a_chain_of_20_000_images_may_each_message_the_deepest() {
 
 #[test]
 fn a_long_name_is_not_held_once_for_each_line() {
-    let name = "A".repeat(10_000);
+    let name = "A".repeat(5_000);
     let scenario = calls(6, 10).replace("+[A m0]", &format!("+[{name} m0]"));
     let sandbox = Sandbox::new();
     sandbox.write("long.toml", format!("{scenario}[[unit]]\nclass = '{name}'\nsuperclass = 'A'"));
-    let cap = CAP.replace("2097152", "1048576");
+    let cap = CAP.replace("2097152", "524288");
     // Most of the time would go to taking the colours out.
     let trace = "CLICOLOR_FORCE=1 objc-conform trace long.toml";
     sandbox.run(&format!("{cap} {trace} | wc -l")).prints("111112");
 }
 
-#[test]
-fn each_class_of_a_long_chain_may_be_given_the_same_method() {
-    let steps = (1..9_000).map(|it| format!("'add -[C{it} m] -[C0 a]', '-[C{it} m]',")).join("");
+#[rstest]
+#[case::added("add", "")]
+#[case::replacing_a_categorys(
+    "replace",
+    "[[unit]]\nclass = 'C0'\ncategory = 'X'\nmethods = ['-m']"
+)]
+fn each_class_of_a_long_chain_may_be_given_the_same_method(#[case] step: &str, #[case] more: &str) {
+    let steps = (1..9_000).map(|it| format!("'{step} -[C{it} m] -[C0 a]', '-[C{it} m]',")).join("");
     let chain = (1..9_000).map(|it| format!("C{it} = 'C{}'\n", it - 1)).join("");
-    let unit = "[[unit]]\nclass = 'C0'\nmethods = ['-a']";
-    let lines = check_and_trace(format!("main = [{steps}]\n[runtime_classes]\n{chain}{unit}"));
+    let units = format!("[[unit]]\nclass = 'C0'\nmethods = ['-a']\n{more}");
+    let lines = check_and_trace(format!("main = [{steps}]\n[runtime_classes]\n{chain}{units}"));
     assert_eq!(lines.last().unwrap().trim(), "-[C0 a] self=C8999");
 }

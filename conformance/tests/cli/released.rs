@@ -38,7 +38,7 @@ fn a_baseline_of_format_1_gives_the_command_that_upgrades_it() {
     let check = format!("objc-conform check {ON} --baseline known.toml");
     let refusal = sandbox.run(&check).exits(2).says("format 1").stderr;
     let upgrade = refusal.lines().last().unwrap();
-    sandbox.run(&format!("{upgrade} --cases 8 --shrink-runs 0")).exits(1);
+    sandbox.run(&format!("{upgrade} --cases 8 --no-bundled --shrink-runs 0")).exits(1);
 
     let upgraded = sandbox.read("known.toml");
     for kept in ["format = 3", "It overwrites.", "category = \"VendorB\"\nmethods", "example = "] {
@@ -87,8 +87,11 @@ fn a_baseline_of_format_3_opens_as_it_is() {
 fn an_exec_subject_sees_nothing_new_unless_it_opts_in() {
     let sandbox = Sandbox::new();
     let seen = |options: &str| {
-        let on = "--on 'exec:sh -c \"tee -a seen | objc-conform trace -\"' --cases 40 --jobs 1";
-        sandbox.run(&format!("rm -f seen; objc-conform check {on} {options}")).exits(0);
+        let check = format!("objc-conform check {options} --shrink-runs 0");
+        let right = "--on 'exec:objc-conform trace -' --no-bundled --cases 20";
+        let listening = "--on 'exec:tee -a seen' --cases 40 --jobs 1";
+        sandbox.run(&format!("{check} {right}")).exits(0);
+        sandbox.run(&format!("rm -f seen; {check} {listening}")).exits(1);
         let seen = sandbox.read("seen");
         [
             "\"thread ",

@@ -28,7 +28,7 @@ fn other_cases_are_added_even_by_two_saves_at_once() {
     let save = |seed| format!("{CHECK} --seed {seed} --case 0 --save-baseline known.toml");
     sandbox.run(&format!("{} & {}; wait", save(7), save(8)));
     let output = sandbox.run(&format!("{CHECK} --baseline known.toml")).exits(0);
-    output.prints("32 random cases of seed 3 and 7 and 8");
+    output.prints("12 random cases of seed 3 and 7 and 8");
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_saved_case_is_not_passed_off_as_a_fresh_one() {
     let output = with_baseline().run(&format!("{save} --time 1ms --cases 300")).exits(1);
     assert!(!output.stdout.contains("Replay:"));
     let (all, _) = output.stdout.split_once(" random cases").unwrap();
-    let fresh = all.rsplit(' ').next().unwrap().parse::<u64>().unwrap() - 30;
+    let fresh = all.rsplit(' ').next().unwrap().parse::<u64>().unwrap() - 10;
     output.says(&format!("--seed 2 --cases {fresh} in place"));
 }
 

@@ -36,7 +36,9 @@ fn check(sandbox: &Sandbox, build: &str, options: &str) -> serde_json::Value {
 }
 
 fn judged_program() -> impl Strategy<Value = Scenario> {
-    program().prop_filter("it must give the rules something to judge", |it| it.main.len() > 1)
+    // The few very large ones would take most of the time, and the command line's tests save those.
+    let suits = |it: &Scenario| (2..60).contains(&it.main.len()) && it.units.len() < 30;
+    program().prop_filter("it must be small, and give the rules something to judge", suits)
 }
 
 /// Each case starts a dozen processes.
