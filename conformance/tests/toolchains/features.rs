@@ -204,6 +204,22 @@ fn the_root_class_has_its_silent_methods(#[values("--on gcc", "--on lld")] on: &
     agrees(Sandbox::new().write("root.toml", scenario), "root.toml", on);
 }
 
+#[rstest]
+#[case::allocated_and_initialized("-[A init]", "[[A alloc] init]")]
+#[case::with_a_zone("+[A allocWithZone:]", "keep([A allocWithZone:0])")]
+#[case::the_roots_alloc_is_listed("implementations +[NSObject alloc]", "list_implementations")]
+#[ignore = "needs gobjc, clang and lld"]
+fn allocation_is_written_as_people_write_it(
+    #[case] step: &str,
+    #[case] source: &str,
+    #[values("--on gcc", "--on lld")] on: &str,
+) {
+    let unit = "{ class = 'A', methods = ['-init', '+allocWithZone:'] }";
+    let sandbox = Sandbox::new();
+    agrees(sandbox.write("a.toml", format!("main = ['{step}']\nunit = [{unit}]")), "a.toml", on);
+    sandbox.run(&format!("objc-conform emit a.toml {on} -o out && cat out/main.m")).prints(source);
+}
+
 #[test]
 #[ignore = "needs clang and lld"]
 fn a_class_property_may_have_an_instance_propertys_name() {

@@ -26,14 +26,17 @@ int find_image(const void *address, const char *info[4]) __asm__("dladdr");
 // The status is that of a shell or a loader which misses a file.
 enum { BIND_NOW = 2, CANNOT_RUN = 127 };
 
+// While this is set, a method prints its label and returns.
+static int listing;
+
 @implementation Root
 #if !defined(INITIALIZE_IS_UNUSED) || !defined(SHIM_INITIALIZE_IS_OPTIONAL)
 + (void)initialize {}
 #endif
 + (void)class {}
 + (void)self {}
-// An exchange can make this an instance's method.
-+ (id)alloc { return class_isMetaClass(object_getClass(self)) ? instance_of(self) : self; }
+// An exchange can make this an instance's method, and a listing calls it on the metaclass.
++ (id)alloc { return !listing && class_isMetaClass(object_getClass(self)) ? instance_of(self) : self; }
 - (void)class {}
 - (id)init { return self; }
 #ifdef SHIM_ROOT_METHODS
@@ -44,9 +47,6 @@ SHIM_ROOT_METHODS
 int depth;
 void (*at_gate)(void);
 int (*keep_for_main)(const char *line);
-
-// While this is set, a method prints its label and returns.
-static int listing;
 
 void say_started(void) {
     static int has_said;
