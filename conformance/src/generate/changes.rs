@@ -162,8 +162,8 @@ impl Combination {
         if self.is_warm && self.moment != Moment::Main {
             // No two threads may race to initialize a class. `Near` has had a message, and nothing
             // else needs the other two.
-            steps
-                .extend(["Near", "Worker", "Stranger"].map(|it| Step::Thread(selectors[0].of(it))));
+            let to = |class| Step::Thread(selectors[0].of(class));
+            steps.extend(["Near", "Worker", "Stranger"].map(to));
         }
 
         match self.moment {
@@ -191,10 +191,9 @@ impl Combination {
     }
 
     fn selectors(self) -> Vec<Changed> {
+        let new = |(sign, it, had): (_, &str, _)| Changed { sign, selector: it.into(), had };
         if let Some(selectors) = self.fast_paths {
-            return selectors
-                .map(|(sign, it, had)| Changed { sign, selector: it.into(), had })
-                .into();
+            return selectors.map(new).into();
         }
         let mut hads = vec![Had::Nothing, Had::Category, Had::Fallback];
         // The root inherits nothing, and has methods only from categories.
@@ -205,9 +204,8 @@ impl Combination {
         let sides = [(Sign::Instance, "run"), (Sign::Class, "make")];
         let all = iproduct!(sides, hads.into_iter().enumerate());
         let all =
-            all.filter(|&((sign, _), (_, had))| (sign, had) != (Sign::Instance, Had::Fallback));
-        let all = all.map(|((sign, verb), (at, had))| (sign, format_smolstr!("{verb}{at}"), had));
-        all.map(|(sign, selector, had)| Changed { sign, selector, had }).collect()
+            all.map(|((sign, verb), (at, had))| new((sign, &format_smolstr!("{verb}{at}"), had)));
+        all.filter(|it| (it.sign, it.had) != (Sign::Instance, Had::Fallback)).collect()
     }
 
     fn define(self, selectors: &[Changed]) -> Scenario {

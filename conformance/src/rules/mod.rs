@@ -108,11 +108,13 @@ pub static NOT_COVERED: &[&str] = &[
         references, `object_setClass`, and method resolution.",
     "The autorelease pool around `+load`, and exceptions that escape from it or a constructor.",
     "Callbacks on loading an image, and on initializing a class.",
-    "Unloading images, weakly linked classes, aliases, two classes of one name, and mixed ABIs.",
+    "Unloading images, registering one twice, weakly linked classes, aliases, two classes of one \
+        name, and mixed ABIs.",
     "Constructors with priorities, constant strings, and C++ static initializers and ivars.",
     "The sizes of instances, the offsets of ivars, a metaclass's class, and the list of all classes.",
-    "Giving a class methods or ivars before it is registered, making a root class, disposing of a \
-        class, `class_setSuperclass` and `method_setImplementation`.",
+    "Giving a class methods or ivars before it is registered, a category on a class that is made at \
+        run time, making a root class, disposing of a class, `class_setSuperclass` and \
+        `method_setImplementation`.",
     "Method resolution, forwarding, one selector with two types, and callers that cache lookups.",
     "More than 65,000 selectors, leaks, and running out of memory.",
     "What `class_addMethod` and `class_replaceMethod` return, their bulk forms, null arguments, and \

@@ -68,3 +68,24 @@ fn load_reentrant_deferred_needs_a_dlopen_inside_a_load() {
         rules::find("load-reentrant-deferred").unwrap().judge(&program, &read("+[A load]").0);
     assert_eq!(verdict.unwrap(), Verdict::NotExercised);
 }
+
+#[rstest]
+#[case::right_after_it("", true)]
+#[case::once_the_selector_has_changed_again("replace -[A run] -[A run]", false)]
+fn a_replace_of_an_inherited_method_leaves_a_subclasss_own_settled(
+    #[case] then: &str,
+    #[case] is_broken: bool,
+) {
+    let steps =
+        ["replace -[B run] -[B new]", then, "-[C run]"].into_iter().filter(|it| !it.is_empty());
+    let units = r#"unit = [
+        { class = "A", methods = ["-run"] },
+        { class = "B", superclass = "A", methods = ["-new"] },
+        { class = "C", superclass = "B", methods = ["-run"] },
+    ]"#;
+    let program = format!("main = {:?}\n{units}", Vec::from_iter(steps.clone()));
+    let trace = String::from_iter(steps.map(|it| format!("> {it}\n"))) + "  -[B new] self=C";
+    let rule = rules::find("nearest-class-answers").unwrap();
+    let verdict = rule.judge(&program.parse().unwrap(), &read(&trace).0).unwrap();
+    assert_eq!(verdict.violation().is_some(), is_broken);
+}

@@ -1,6 +1,7 @@
 //! Marks that a class passes on to all its subclasses, found without climbing.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::scenario::Sign;
 use crate::scenario::program::{ClassId, Program, ROOT_CLASS, SelId, Target};
@@ -17,6 +18,13 @@ impl Families {
             self.0.extract_if(key(family.start)..key(family.end), |_, _| true).for_each(drop);
             self.0.insert(key(family.start), it.class);
         }
+    }
+
+    /// The places of an unmarked class's family, up to the first subclass that is marked.
+    pub fn unmarked(&self, program: &Program, it: Target) -> Range<usize> {
+        let Range { start, end } = program.classes[it.class].family;
+        let key = |at| (it.selector, it.sign, at);
+        start..self.0.range(key(start + 1)..key(end)).next().map_or(end, |(key, _)| key.2)
     }
 
     /// The highest marked place on the way up from this one.

@@ -1,5 +1,7 @@
 //! Which methods each class has, as images arrive and steps swizzle them.
 
+use std::ops::Range;
+
 use bumpalo::Bump;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -27,9 +29,10 @@ pub(super) struct Methods<'a> {
     /// The lists that have each kind of [`SwizzlesMet`].
     met_open_lookup: Families,
     met_inherited_method: Families,
-    /// A `replace` of an inherited method surely answers for its class, while its selector has this
-    /// version. It is later changes that show which class it went to.
-    just_replaced: FxHashMap<Target, usize>,
+    /// A `replace` of an inherited method surely answers for its class, and leaves the subclasses'
+    /// own methods alone. It is later changes to the selector that show which class it went to. So
+    /// this has a version and a side, and the places of the classes that are settled until then.
+    just_replaced: FxHashMap<(SelId, usize, Sign), Range<usize>>,
 }
 
 /// One class's methods for one selector. The list knows nothing of superclasses yet.
@@ -97,10 +100,11 @@ impl<'a> Methods<'a> {
         let above = way_up(program, at).skip(1).filter(|it| it.sign == at.sign);
         list.has_category_above_too = list.has_category
             && above.filter_map(|it| self.own.get(&it)).any(|it| it.list.has_category);
+        let settled = self.just_replaced.get(&(at.selector, self.versions[at.selector], at.sign));
         list.swizzles_met = SwizzlesMet {
             open_lookup: self.met_open_lookup.head(program, at).is_some(),
             inherited_method: self.met_inherited_method.head(program, at).is_some()
-                && self.just_replaced.get(&at) != Some(&self.versions[at.selector]),
+                && settled.is_none_or(|it| !it.contains(&program.classes[at.class].family.start)),
         };
         Some(self.arena.alloc(list))
     }
@@ -161,6 +165,7 @@ impl<'a> Methods<'a> {
         }
 
         let was_settled = met == SwizzlesMet::default();
+        let settled = self.met_inherited_method.unmarked(self.program, to);
         met.inherited_method |= inherited.is_some();
         let sides = match is_exchange {
             true => [(changed, to), (source, from)],
@@ -182,7 +187,7 @@ impl<'a> Methods<'a> {
             }
         }
         if was_settled && inherited.is_some() {
-            self.just_replaced.insert(to, self.versions[to.selector]);
+            self.just_replaced.insert((to.selector, self.versions[to.selector], to.sign), settled);
         }
     }
 
