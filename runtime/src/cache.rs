@@ -18,6 +18,9 @@ impl Runtime {
             .ancestry(start)
             .enumerate()
             .find_map(|(at, it)| Some((at, answer(it)?)))?;
+        if height == 0 && self.cache.declines() {
+            return Some(imp);
+        }
         let mut class = start;
         self.remember(class, sel, imp);
         for climbed in 1..=height {

@@ -11,6 +11,8 @@ use crate::{Class, Imp, Sel};
 pub(crate) struct Table {
     slots: Vec<Slot>,
     len: usize,
+    /// How many entries it has declined since it last grew.
+    declined: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,14 @@ impl Table {
         (slot.key != VACANT.key).then_some(slot.imp)
     }
 
+    /// Whether to do without an entry that is cheap to find again. Many are never used twice, so a
+    /// full table grows for them only when their misses have cost about as much as that would.
+    pub(crate) fn declines(&mut self) -> bool {
+        let is_full = 2 * self.len == self.slots.len();
+        self.declined += usize::from(is_full);
+        is_full && self.declined <= 2 * self.slots.len()
+    }
+
     /// Returns whether the entry is new.
     pub(crate) fn insert(&mut self, class: Class, sel: Sel, imp: Imp, initializing: bool) -> bool {
         if 2 * self.len == self.slots.len() {
@@ -67,6 +77,7 @@ impl Table {
     #[cold]
     fn grow(&mut self) {
         let before = self.slots.len();
+        self.declined = 0;
         self.slots.resize(2 * before, VACANT);
         (0..before).for_each(|at| _ = self.put_again(at));
         // Those that had wrapped around to the start may have been put here, past a gap.
@@ -118,7 +129,7 @@ impl Table {
 
 impl Default for Table {
     fn default() -> Table {
-        Table { slots: vec![VACANT; 512], len: 0 }
+        Table { slots: vec![VACANT; 512], len: 0, declined: 0 }
     }
 }
 

@@ -117,8 +117,8 @@ pub static NOT_COVERED: &[&str] = &[
         `method_setImplementation`.",
     "Method resolution, forwarding, one selector with two types, and callers that cache lookups.",
     "More than 65,000 selectors, leaks, and running out of memory.",
-    "What `class_addMethod` and `class_replaceMethod` return, their bulk forms, null arguments, and \
-        asking for a method that does not exist.",
+    "What `+alloc`, `class_addMethod` and `class_replaceMethod` return, the bulk forms of the last two, \
+        null arguments, and asking for a method that does not exist.",
     "A runtime's own marks for compatible `retain` methods, the calls that ARC makes, and objc4's fast \
         paths, which need the real NSObject.",
     "Setters, property attributes, associated objects, direct methods, zombies, protocols as objects, \
