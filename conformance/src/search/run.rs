@@ -19,9 +19,9 @@ use crate::subject::{Reference, SubjectError};
 /// A time limit is looked at only between groups of scenarios, so none is larger than this.
 const LARGEST_GROUP: u64 = 8;
 
-/// Batches grow to this many groups of cases for each thread, and under a time limit only while
-/// they are quick. A larger one would not stay in the processor's cache.
-const LARGEST_BATCH: u64 = 48;
+/// Batches grow to this many groups of cases, and under a time limit only while they are quick. A
+/// larger one would not stay in the processor's cache.
+const LARGEST_BATCH: u64 = 128;
 const QUICK_BATCH: Duration = Duration::from_millis(60);
 
 /// A search stops once this many scenarios have failed to build, if they outnumber those that ran.
@@ -122,8 +122,7 @@ impl Running<'_> {
         group: impl Fn(u64) -> Group + Sync,
     ) {
         let (search, watch) = (self.search, self.watch);
-        let threads = rayon::current_num_threads() as u64;
-        let mut size = if deadline.is_some() { threads } else { 4 };
+        let mut size = if deadline.is_some() { rayon::current_num_threads() as u64 } else { 4 };
         while !groups.is_empty() && !self.is_hopeless() && !(search.is_interrupted)() {
             let start = Instant::now();
             let batch = groups.start..groups.end.min(groups.start.saturating_add(size));
@@ -135,7 +134,7 @@ impl Running<'_> {
             match deadline {
                 Some(deadline) if Instant::now() >= deadline => break,
                 Some(_) if start.elapsed() > QUICK_BATCH => {}
-                _ => size = (LARGEST_BATCH * threads).min(size * 4),
+                _ => size = LARGEST_BATCH.min(size * 4),
             }
         }
     }

@@ -36,7 +36,9 @@ static int listing;
 + (void)class {}
 + (void)self {}
 // An exchange can make this an instance's method, and a listing calls it on the metaclass.
-+ (id)alloc { return !listing && class_isMetaClass(object_getClass(self)) ? instance_of(self) : self; }
++ (id)alloc {
+    return !listing && class_isMetaClass(object_getClass(self)) ? instance_of(self) : self;
+}
 - (void)class {}
 - (id)init { return self; }
 #ifdef SHIM_ROOT_METHODS
