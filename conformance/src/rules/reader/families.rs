@@ -13,28 +13,29 @@ pub(super) struct Families(BTreeMap<(SelId, Sign, usize), ClassId>);
 impl Families {
     pub fn mark(&mut self, program: &Program, it: Target) {
         if self.head(program, it).is_none() {
-            let (family, key) =
-                (&program.classes[it.class].family, |at| (it.selector, it.sign, at));
-            self.0.extract_if(key(family.start)..key(family.end), |_, _| true).for_each(drop);
-            self.0.insert(key(family.start), it.class);
+            let Range { start, end } = program.classes[it.class].family;
+            self.0.extract_if(key(it, start)..key(it, end), |_, _| true).for_each(drop);
+            self.0.insert(key(it, start), it.class);
         }
     }
 
     /// The places of an unmarked class's family, up to the first subclass that is marked.
     pub fn unmarked(&self, program: &Program, it: Target) -> Range<usize> {
         let Range { start, end } = program.classes[it.class].family;
-        let key = |at| (it.selector, it.sign, at);
-        start..self.0.range(key(start + 1)..key(end)).next().map_or(end, |(key, _)| key.2)
+        start..self.0.range(key(it, start + 1)..key(it, end)).next().map_or(end, |(key, _)| key.2)
     }
 
     /// The highest marked place on the way up from this one.
     pub fn head(&self, program: &Program, start: Target) -> Option<Target> {
         let on_side = |it: Target| {
-            let key = |at| (it.selector, it.sign, at);
             let place = program.classes[it.class].family.start;
-            let (_, &class) = self.0.range(key(0)..=key(place)).next_back()?;
+            let (_, &class) = self.0.range(key(it, 0)..=key(it, place)).next_back()?;
             program.is_kind_of(it.class, class).then_some(Target { class, ..it })
         };
         on_side(Target { sign: Sign::Instance, class: ROOT_CLASS, ..start }).or(on_side(start))
     }
+}
+
+fn key(target: Target, place: usize) -> (SelId, Sign, usize) {
+    (target.selector, target.sign, place)
 }

@@ -164,8 +164,9 @@ impl<'a> Methods<'a> {
             _ => {}
         }
 
-        let was_settled = met == SwizzlesMet::default();
-        let settled = self.met_inherited_method.unmarked(self.program, to);
+        let is_settled_replace = inherited.is_some() && met == SwizzlesMet::default();
+        let settled =
+            is_settled_replace.then(|| self.met_inherited_method.unmarked(self.program, to));
         met.inherited_method |= inherited.is_some();
         let sides = match is_exchange {
             true => [(changed, to), (source, from)],
@@ -186,7 +187,7 @@ impl<'a> Methods<'a> {
                 self.versions[target.selector] += 1;
             }
         }
-        if was_settled && inherited.is_some() {
+        if let Some(settled) = settled {
             self.just_replaced.insert((to.selector, self.versions[to.selector], to.sign), settled);
         }
     }
